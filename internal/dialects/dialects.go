@@ -1,0 +1,27 @@
+// Package dialects links every dialect, for the compiler and the command.
+package dialects
+
+import (
+	"github.com/dcgen/dcgen/runtime/dialect"
+	"github.com/dcgen/dcgen/runtime/dialect/duckdb"
+)
+
+// All returns the dialects that this version can check.
+func All() []dialect.Dialect {
+	return []dialect.Dialect{duckdb.Dialect()}
+}
+
+// Lookup finds a dialect by the name that a contract gives it.
+func Lookup(name string) (dialect.Dialect, bool) {
+	for _, d := range All() {
+		if d.Name() == name {
+			return d, true
+		}
+	}
+	return nil, false
+}
+
+// ImportPath is the package whose Dialect function returns d.
+func ImportPath(d dialect.Dialect) string {
+	return "github.com/dcgen/dcgen/runtime/dialect/" + d.Name()
+}

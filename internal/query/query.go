@@ -1,0 +1,4 @@
+package query
+
+type Query struct{}
+type Error struct{}

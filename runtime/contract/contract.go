@@ -1,0 +1,112 @@
+// Package contract holds a compiled contract as plain data.
+//
+// The compiler builds these values and generated packages spell them as Go
+// literals. Every table and column name is resolved to its stored spelling.
+// Treat a Contract as read-only once it has been handed to a guard.
+package contract
+
+import "time"
+
+// Contract says what an agent may do with a database.
+type Contract struct {
+	Name    string
+	Version string
+	// Digest identifies the compiled meaning, whatever the layout of the files.
+	Digest string
+	// Dialect is duckdb, postgres, mysql, bigquery or snowflake.
+	Dialect string
+	// DefaultSchema is where bare table names point. Without it they are refused.
+	DefaultSchema string
+	// Database is the catalog or project that three-part names may name.
+	Database string
+
+	Schemas             []Schema
+	Tables              []Table
+	ForbiddenOperations []string
+	// AllowedFunctions are callable beyond the pure built-ins: "name" or "schema.name".
+	AllowedFunctions []string
+	Rules            []Rule
+
+	Domains       []Domain
+	Metrics       []Metric
+	Relationships []Relationship
+	Impacts       []Impact
+
+	Limits          Limits
+	SuccessCriteria []Criterion
+}
+
+// Schema is one entry of allowed_tables. A schema may have several entries.
+type Schema struct {
+	// Database is empty for the contract's own database.
+	Database    string
+	Name        string
+	Description string
+	Preferred   bool
+	// AnyTable is "*" without a catalog: it admits tables that Contract.Tables lacks.
+	AnyTable bool
+	Access   Access
+}
+
+// TableName names a table. Database is empty for the contract's own database.
+type TableName struct {
+	Database string
+	Schema   string
+	Name     string
+}
+
+// String joins the parts with dots, unquoted. It is for messages, not for SQL.
+func (n TableName) String() string {
+	switch {
+	case n.Database != "":
+		return n.Database + "." + n.Schema + "." + n.Name
+	case n.Schema != "":
+		return n.Schema + "." + n.Name
+	}
+	return n.Name
+}
+
+// IsZero reports whether n names no table.
+func (n TableName) IsZero() bool { return n == TableName{} }
+
+// Table is a table that some caller may read.
+type Table struct {
+	Name        TableName
+	Description string
+	Access      Access
+	Columns     []Column
+	// Complete says that Columns is every column, in physical order. Otherwise
+	// it holds only the columns that someone described.
+	Complete bool
+}
+
+// Column is a column of a table.
+type Column struct {
+	Name string
+	// Type is the engine's spelling, or empty when unknown.
+	Type        string
+	Description string
+	NotNull     bool
+}
+
+// Limits are the budgets of one session. A nil limit is no limit.
+type Limits struct {
+	CostUSD     *float64
+	QueryTime   *time.Duration
+	Retries     *int
+	RowsScanned *int64
+	Tokens      *int64
+	Duration    *time.Duration
+	// ResultRows caps the rows of one answer. Zero means DefaultResultRows.
+	ResultRows int
+}
+
+// DefaultResultRows is the row cap of a contract that names none.
+const DefaultResultRows = 1000
+
+// Criterion is one of a contract's success criteria.
+type Criterion struct {
+	Name   string
+	Weight float64
+	Rubric string
+}
