@@ -1,0 +1,102 @@
+// Package cli is the dcgen command: one file per subcommand, holding its flags
+// and its printing.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/diag"
+)
+
+// app is what every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	configPath     string
+	verbose        bool
+}
+
+// Main runs the command line and returns its exit code.
+func Main() int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	err := a.root().Execute()
+	if err == nil {
+		return 0
+	}
+	if message := err.Error(); message != "" {
+		fmt.Fprintln(a.stderr, "dcgen:", message)
+	}
+	return exitCode(err)
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "dcgen",
+		Short:         "Compile a data contract into a guarded Go package and a release gate",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		root.Version = info.Main.Version
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+	})
+	root.PersistentFlags().StringVar(&a.configPath, "config", "", "project `file` (default dcgen.yaml or contractops.yaml)")
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say what is being done")
+	root.AddCommand()
+	return root
+}
+
+// interruptible returns a context that Ctrl-C cancels, for work that has
+// something to stop or to keep. Other commands simply die.
+func interruptible(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+}
+
+// log writes progress to stderr under -v.
+func (a *app) log() *slog.Logger {
+	if !a.verbose {
+		return slog.New(slog.DiscardHandler)
+	}
+	return slog.New(slog.NewTextHandler(a.stderr, nil))
+}
+
+// loadConfig reads the project file, printing its mistakes.
+func (a *app) loadConfig() (*config.Config, error) {
+	var diags diag.List
+	cfg, err := config.Load(a.configPath, &diags)
+	if err != nil {
+		return nil, err
+	}
+	return cfg, a.report(diag.Text, diags.Sorted())
+}
+
+// report prints diagnostics, and returns errVerdict if any is an error. Formats
+// for programs are results, and so go to stdout.
+func (a *app) report(format diag.Format, diags []diag.Diagnostic) error {
+	w := a.stdout
+	if format == diag.Text {
+		w = a.stderr
+	}
+	if err := diag.Print(w, format, diags); err != nil {
+		return err
+	}
+	if diag.HasErrors(diags) {
+		return errVerdict
+	}
+	return nil
+}

@@ -1,0 +1,4 @@
+package config
+
+// Gate holds the keys that configure release gates.
+type Gate struct{}

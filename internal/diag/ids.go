@@ -1,0 +1,65 @@
+package diag
+
+// ID names a kind of mistake. An id keeps its meaning for good.
+type ID string
+
+// Kind is one row of the table of ids.
+type Kind struct {
+	ID       ID
+	Severity Severity
+	Purpose  string
+}
+
+// The table of ids, in the order of docs/diagnostics.md.
+var (
+	Syntax      = define("syntax", Error, "The file is not one well-formed YAML or JSON document in UTF-8, or in UTF-16 with a byte order mark.")
+	InputLimit  = define("input-limit", Error, "The file is too large, is nested over 100 deep, or has aliases that expand without bound.")
+	MissingFile = define("missing-file", Error, "A file or folder that another file names cannot be read.")
+	UnknownKey  = define("unknown-key", Error, "A key is not part of the format.")
+	RepeatedKey = define("repeated-key", Error, "A mapping has the same key twice.")
+	MissingKey  = define("missing-key", Error, "A required key is absent or empty.")
+	WrongType   = define("wrong-type", Error, "A value is of the wrong kind, such as a list where a number belongs.")
+	UnknownEnum = define("unknown-enum", Error, "A value is not one of those that its key allows.")
+	BadValue    = define("bad-value", Error, "A value is of the right kind but malformed or out of range.")
+	Unsupported = define("unsupported", Error, "The file asks for a dialect, source or check that this version of dcgen lacks.")
+
+	NegativeLimit      = define("negative-limit", Error, "A limit, count or weight is below zero.")
+	ConflictingKeys    = define("conflicting-keys", Error, "Two keys that exclude each other are both set, such as both principal lists, or both kinds of check.")
+	RepeatedName       = define("repeated-name", Error, "Two things of one kind have the same name.")
+	TableNotAllowed    = define("table-not-allowed", Error, "A rule, domain, metric or scenario names a table that `allowed_tables` does not admit.")
+	UnknownTable       = define("unknown-table", Error, "The catalog has no such table.")
+	UnknownColumn      = define("unknown-column", Error, "The catalog has no such column.")
+	UnknownMetric      = define("unknown-metric", Error, "A domain, impact or scenario names a metric that is not defined.")
+	UnknownRule        = define("unknown-rule", Error, "A scenario names a rule that the contract lacks.")
+	BadFilter          = define("bad-filter", Error, "A filter is not one predicate in the contract's dialect.")
+	BoundWithoutColumn = define("bound-without-column", Error, "A result check has `min_value`, `max_value` or `not_null`, but no `column`.")
+	MinAboveMax        = define("min-above-max", Error, "A minimum is above its maximum, so that nothing can pass.")
+	GoNameClash        = define("go-name-clash", Error, "Two names become one Go name. An entry in `go_names` settles it. Only `generate` reports this.")
+	BadAgent           = define("bad-agent", Error, "The `agent` function is missing, cannot be imported or has the wrong type.")
+
+	UnenforceableLimit  = define("unenforceable-limit", Warning, "The dialect's engine gives no figure to hold this limit against.")
+	MetricBlockedColumn = define("metric-blocked-column", Warning, "A metric uses a column that a rule blocks, so the guard refuses it.")
+	UntranslatedMetric  = define("untranslated-metric", Warning, "A metric is not one aggregate over one table. Agents can look it up, but dcgen cannot check or run it.")
+	RuleNeverFires      = define("rule-never-fires", Warning, "No query can break the rule.")
+	UncoveredTable      = define("uncovered-table", Warning, "A filter rule without `table` skips an allowed table, which lacks its column.")
+	WritesSeemOpen      = define("writes-seem-open", Warning, "`forbidden_operations` leaves out a write, as if to allow it. dcgen runs none.")
+)
+
+var kinds []Kind
+
+func define(id ID, severity Severity, purpose string) ID {
+	kinds = append(kinds, Kind{id, severity, purpose})
+	return id
+}
+
+// Kinds returns the table of ids.
+func Kinds() []Kind { return kinds }
+
+func (id ID) severity() Severity {
+	for _, kind := range kinds {
+		if kind.ID == id {
+			return kind.Severity
+		}
+	}
+	return Error
+}
