@@ -10,18 +10,52 @@ import (
 
 // Grammar is everything that differs between dialects.
 type Grammar struct {
-	Name string
-	// Convert parses one read-only query. Callers use Parse, which guards it.
-	Convert func(sql string) (*query.Query, *query.Error)
+	Name    string
+	Lexical Lexical
+	// Convert parses one read-only query, or calls query.Refuse. Callers use Parse.
+	Convert func(sql string) *query.Query
 
 	// Fold gives the stored spelling of an unquoted name.
 	Fold func(string) string
 	// TableKey and ColumnKey map stored spellings that the engine takes for
-	// the same name to the same string. TableKey serves schemas too.
+	// the same name to the same string. TableKey serves schemas too. Aliases
+	// and CTEs are compared by ColumnKey.
 	TableKey, ColumnKey func(string) string
-
 	// QuoteName and QuoteText write an identifier and a string literal.
 	QuoteName, QuoteText func(string) string
+
+	Scoping Scoping
+	// Reserved reports whether the engine may take a table name for a system
+	// object or a file. Listed says that the contract names the table itself.
+	Reserved func(parts []string, listed bool) bool
+	// PseudoColumns reveal where a row is stored, and so how many others there are.
+	PseudoColumns []string
+
+	// Functions returns the built-ins, by name in lower case.
+	Functions func() Functions
+	// BuiltinSchemas are the qualifiers under which a built-in may be called.
+	BuiltinSchemas []string
+	// Niladic are functions that look like columns, and whether each is safe.
+	Niladic map[string]bool
+}
+
+// Scoping is how an engine resolves names.
+type Scoping struct {
+	// WholeRows makes a table's name a value that holds all of its columns.
+	WholeRows bool
+	// Structs lets a dotted name start with a column and go on with its fields.
+	Structs bool
+	// Methods makes x.f() a call of f on the column x.
+	Methods bool
+	// RowCalls makes t.f a call of f on t's row when t has no such column.
+	RowCalls bool
+	// OnSeesLeft lets a join condition name the tables to the left of the join.
+	OnSeesLeft bool
+	// UsingReorders says that USING and NATURAL move columns under a star.
+	UsingReorders bool
+	// UnsureCase says that whether aliases and CTEs match in another letter
+	// case depends on the server.
+	UnsureCase bool
 }
 
 // Exact is the key of a name that the engine compares byte for byte.

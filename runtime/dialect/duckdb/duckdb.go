@@ -2,6 +2,10 @@
 package duckdb
 
 import (
+	_ "embed"
+	"slices"
+	"strings"
+
 	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/runtime/dialect"
 )
@@ -9,11 +13,49 @@ import (
 // Dialect returns the DuckDB dialect.
 func Dialect() dialect.Dialect { return grammar.Dialect(duckdb) }
 
+//go:embed functions.txt
+var functions string
+
+var lexical = grammar.Lexical{NestedComments: true, DollarQuotes: true}
+
 var duckdb = &grammar.Grammar{
 	Name:      "duckdb",
+	Lexical:   lexical,
+	Convert:   convert,
 	Fold:      grammar.Exact,
 	TableKey:  grammar.LowerASCII,
 	ColumnKey: grammar.LowerASCII,
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
+
+	Scoping:       grammar.Scoping{WholeRows: true, Structs: true, Methods: true, OnSeesLeft: true},
+	Reserved:      reserved,
+	PseudoColumns: []string{"rowid"},
+
+	Functions:      grammar.FunctionList(functions),
+	BuiltinSchemas: []string{"main", "system", "system.main"},
+	Niladic: map[string]bool{
+		"current_date": true, "current_time": true, "current_timestamp": true, "localtime": true, "localtimestamp": true,
+		"current_catalog": false, "current_role": false, "current_schema": false, "current_user": false,
+		"session_user": false, "user": false,
+	},
+}
+
+// fileEndings are what DuckDB and its extensions read in place of a missing table.
+var fileEndings = []string{
+	"arrow", "arrows", "avro", "csv", "db", "ddb", "duckdb", "gpkg", "fgb", "gz", "json", "jsonl", "ndjson",
+	"parquet", "shp", "tsv", "vortex", "xlsx", "zst",
+}
+
+func reserved(parts []string, listed bool) bool {
+	if listed && len(parts) > 1 {
+		return false
+	}
+	name := grammar.LowerASCII(parts[len(parts)-1])
+	for _, prefix := range []string{"duckdb_", "sqlite_", "pragma_", "pg_"} {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return !listed && (strings.ContainsAny(name, `./\:*?`) || len(parts) > 1 && slices.Contains(fileEndings, name))
 }

@@ -1,0 +1,162 @@
+package grammar
+
+import (
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/query"
+)
+
+// Lexical is how a dialect writes strings and comments. It serves to measure
+// nesting before a parser, which may be slow on deep input, sees the text.
+type Lexical struct {
+	// Backslashes escape in every string; otherwise only in E'…'.
+	Backslashes    bool
+	NestedComments bool
+	DollarQuotes   bool
+	Backticks      bool
+	HashComments   bool
+	// MySQLComments need a space after "--", and may be executable.
+	MySQLComments bool
+}
+
+// Word is a run of letters outside strings and comments.
+type Word struct {
+	Text string
+	Span query.Span
+}
+
+// FirstWord returns the word that a statement starts with.
+func (l Lexical) FirstWord(sql string) Word {
+	for i := 0; i < len(sql); {
+		end := l.next(sql, i)
+		if isWordByte(sql[i]) {
+			return Word{strings.ToUpper(sql[i:end]), query.Span{Start: i, End: end}}
+		}
+		i = end
+	}
+	return Word{}
+}
+
+// screen refuses text that is nested too deeply, counting brackets, CASE and
+// runs of prefix operators.
+func (l Lexical) screen(sql string) {
+	depth, prefixes := 0, 0
+	for i := 0; i < len(sql); {
+		end := l.next(sql, i)
+		switch token := sql[i:end]; {
+		case token[0] <= ' ', len(token) > 1 && !isWordByte(token[0]):
+		case token == "(", token == "[", token == "{", len(token) == 4 && strings.EqualFold(token, "case"):
+			depth++
+		case token == ")", token == "]", token == "}", len(token) == 3 && strings.EqualFold(token, "end"):
+			depth, prefixes = max(depth-1, 0), 0
+		case token == "-", token == "+", token == "~", token == "!", token == "@", len(token) == 3 && strings.EqualFold(token, "not"):
+			prefixes++
+		default:
+			prefixes = 0
+		}
+		if end > i+1 && (sql[i] == '\'' || sql[i] == '"' || sql[i] == '`') {
+			prefixes = 0
+		}
+		if depth+prefixes > MaxDepth {
+			query.Refuse(query.Unreadable, query.Span{Start: i, End: end}, "the query is nested more than %d levels deep; flatten it", MaxDepth)
+		}
+		i = end
+	}
+}
+
+// next returns the end of the word, string, comment or single byte at i.
+func (l Lexical) next(sql string, i int) int {
+	rest := sql[i:]
+	switch c := rest[0]; {
+	case c == '$' && l.DollarQuotes:
+		return i + dollarQuoted(rest)
+	case isWordByte(c):
+		n := 1
+		for n < len(rest) && isWordByte(rest[n]) {
+			n++
+		}
+		if n == 1 && c|0x20 == 'e' && strings.HasPrefix(rest[1:], "'") {
+			return i + 1 + quoted(rest[1:], true)
+		}
+		return i + n
+	case c == '\'', c == '"':
+		return i + quoted(rest, l.Backslashes)
+	case c == '`' && l.Backticks:
+		return i + quoted(rest, false)
+	case c == '#' && l.HashComments, c == '-' && l.startsDashComment(rest):
+		return i + l.restOfLine(rest)
+	case c == '/' && strings.HasPrefix(rest, "/*"):
+		return i + l.blockComment(rest, i)
+	}
+	return i + 1
+}
+
+func isWordByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '_' || c == '$' || c >= 0x80
+}
+
+func (l Lexical) startsDashComment(rest string) bool {
+	return strings.HasPrefix(rest, "--") && (!l.MySQLComments || len(rest) == 2 || rest[2] <= ' ')
+}
+
+func (l Lexical) restOfLine(rest string) int {
+	ends := "\r\n"
+	if l.MySQLComments {
+		ends = "\n"
+	}
+	if n := strings.IndexAny(rest, ends); n >= 0 {
+		return n
+	}
+	return len(rest)
+}
+
+func (l Lexical) blockComment(rest string, at int) int {
+	if l.MySQLComments {
+		for _, opener := range []string{"/*!", "/*M!", "/*T!", "/*+"} {
+			if strings.HasPrefix(rest, opener) {
+				query.Unsupported(query.Span{Start: at, End: at + len(opener)}, "a comment that the server executes")
+			}
+		}
+	}
+	open := 1
+	for n := 2; n+1 < len(rest); n++ {
+		switch {
+		case rest[n] == '*' && rest[n+1] == '/':
+			if open, n = open-1, n+1; open == 0 {
+				return n + 1
+			}
+		case l.NestedComments && rest[n] == '/' && rest[n+1] == '*':
+			open, n = open+1, n+1
+		}
+	}
+	return len(rest)
+}
+
+func quoted(rest string, backslashes bool) int {
+	for n := 1; n < len(rest); n++ {
+		switch {
+		case backslashes && rest[n] == '\\':
+			n++
+		case rest[n] == rest[0] && n+1 < len(rest) && rest[n+1] == rest[0]:
+			n++
+		case rest[n] == rest[0]:
+			return n + 1
+		}
+	}
+	return len(rest)
+}
+
+func dollarQuoted(rest string) int {
+	n := 1
+	for n < len(rest) && rest[n] != '$' && isWordByte(rest[n]) {
+		n++
+	}
+	if n == len(rest) || rest[n] != '$' || '0' <= rest[1] && rest[1] <= '9' {
+		return n
+	}
+	tag := rest[:n+1]
+	if end := strings.Index(rest[len(tag):], tag); end >= 0 {
+		return end + 2*len(tag)
+	}
+	return len(rest)
+}

@@ -1,0 +1,82 @@
+package query
+
+// Table is an entry of a FROM clause.
+type Table interface{ table() }
+
+// Alias renames a table and, by position, its first columns.
+type Alias struct {
+	Name    string
+	Columns []string
+}
+
+// Named is a stored table or a CTE.
+type Named struct {
+	Span
+	Parts   []string
+	Alias   Alias
+	Sampled bool
+}
+
+// Derived is a subquery in FROM.
+type Derived struct {
+	Query *Query
+	Alias Alias
+	// Lateral lets the subquery see the tables to its left.
+	Lateral bool
+	Sampled bool
+}
+
+// Generated is rows that functions make. Their arguments see the tables to the left.
+type Generated struct {
+	Exprs []Expr
+	Alias Alias
+}
+
+// JoinKind says which side's rows survive without a match.
+type JoinKind uint8
+
+// A cross join is an Inner join with no condition.
+const (
+	Inner JoinKind = iota
+	Left
+	Right
+	Full
+	Semi
+	Anti
+)
+
+// Join joins two tables.
+type Join struct {
+	Kind        JoinKind
+	Left, Right Table
+	On          Expr
+	Using       []string
+	Natural     bool
+	// Ranked marks ASOF, positional and nearest joins, where a row's partner
+	// depends on the other rows.
+	Ranked bool
+	// Extra holds further expressions over both sides, such as a ranking.
+	Extra []Expr
+}
+
+// Reshaped is PIVOT, UNPIVOT or SUMMARIZE: any output may depend on any row.
+type Reshaped struct {
+	Span
+	Source Table
+	// Exprs are evaluated over Source.
+	Exprs []Expr
+	// UsesAll says that it also uses the columns that Exprs do not name.
+	UsesAll bool
+	Alias   Alias
+}
+
+func (*Named) table()     {}
+func (*Derived) table()   {}
+func (*Generated) table() {}
+func (*Join) table()      {}
+func (*Reshaped) table()  {}
+
+// Grouping gives a parenthesised join an alias, which hides the names inside it.
+func Grouping(inner Table, alias Alias, lateral bool) *Derived {
+	return &Derived{Query: SelectAll(inner, &Star{Implicit: true}), Alias: alias, Lateral: lateral}
+}
