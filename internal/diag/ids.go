@@ -37,11 +37,18 @@ var (
 	GoNameClash        = define("go-name-clash", Error, "Two names become one Go name. An entry in `go_names` settles it. Only `generate` reports this.")
 	BadAgent           = define("bad-agent", Error, "The `agent` function is missing, cannot be imported or has the wrong type.")
 
+	ChecksNothing = define("checks-nothing", Error, "A scenario has no assertion, an assertion is empty, or a scenarios folder has no scenario.")
+	BadRegex      = define("bad-regex", Error, "A pattern in a scenario is not a regular expression in Python's syntax.")
+	BadSchema     = define("bad-schema", Error, "A `json_schema` is not a valid JSON Schema, or refers to something outside itself.")
+	UnknownPolicy = define("unknown-policy", Error, "A scenario names a policy that is not built in, and gives no patterns.")
+	NeedsContract = define("needs-contract", Error, "A scenario asserts on guarded queries, and the project has no contract.")
+
 	UnenforceableLimit  = define("unenforceable-limit", Warning, "The dialect's engine gives no figure to hold this limit against.")
 	MetricBlockedColumn = define("metric-blocked-column", Warning, "A metric uses a column that a rule blocks, so the guard refuses it.")
 	UntranslatedMetric  = define("untranslated-metric", Warning, "A metric is not one aggregate over one table. Agents can look it up, but dcgen cannot check or run it.")
 	RuleNeverFires      = define("rule-never-fires", Warning, "No query can break the rule.")
 	UncoveredTable      = define("uncovered-table", Warning, "A filter rule without `table` skips an allowed table, which lacks its column.")
+	UnusedRelationship  = define("unused-relationship", Warning, "A relationship joins a table that is not allowed, so it is left out.")
 	WritesSeemOpen      = define("writes-seem-open", Warning, "`forbidden_operations` leaves out a write, as if to allow it. dcgen runs none.")
 )
 

@@ -12,12 +12,9 @@
 package yamlfile
 
 import (
-	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -85,46 +82,3 @@ type file struct {
 	lineStarts []int
 }
 
-func (f *file) parseYAML() *yaml.Node {
-	decoder := yaml.NewDecoder(strings.NewReader(f.text))
-	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: nullTag, Line: 1, Column: 1}
-	for {
-		var document yaml.Node
-		switch err := decoder.Decode(&document); {
-		case errors.Is(err, io.EOF):
-			return root
-		case err != nil:
-			f.syntaxError(err)
-			return nil
-		case isNull(document.Content[0]):
-		case !isNull(root):
-			f.diags.Add(f.point(document.Line, 1), diag.Syntax, "a second document starts here; a file holds one")
-			return nil
-		default:
-			root = document.Content[0]
-		}
-	}
-}
-
-// The library gives a syntax error's line only as text.
-var (
-	yamlError     = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced$`)
-)
-
-func (f *file) syntaxError(err error) {
-	match := yamlError.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(match[1])
-	pos, message := f.point(max(line, 1), 1), match[2]
-	if anchor := unknownAnchor.FindStringSubmatch(message); anchor != nil {
-		pos = f.point(f.locate(max(strings.Index(f.text, "*"+anchor[1]), 0)))
-	}
-	if strings.Contains(message, "exceeded max depth") {
-		f.tooDeep(pos)
-		return
-	}
-	if strings.HasPrefix(strings.TrimLeft(f.text[f.offset(pos.Line, 1):], " "), "\t") {
-		message += "; indent with spaces, not tabs"
-	}
-	f.diags.Add(pos, diag.Syntax, "%s", message)
-}

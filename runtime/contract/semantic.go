@@ -27,6 +27,8 @@ type Metric struct {
 	SQL string
 	// Table is zero when the source names none.
 	Table TableName
+	// Alias is what SQL and Filters call Table, as in SUM(o.amount), or empty.
+	Alias string
 	// Filters are predicates over Table that must all hold.
 	Filters []string
 	// Domains are those that the metric lists and those that list it.

@@ -1,0 +1,138 @@
+// Package compiler turns a project's contract, semantic source and scenarios
+// into runtime values, and into a Go package that spells the same values.
+//
+// Mistakes in those files are diagnostics, and one call reports them all. An
+// error means that the work could not be done, as when the file that the caller
+// named cannot be read. The compiler opens no database.
+package compiler
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dcgen/dcgen/compiler/internal/check"
+	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/dialects"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect"
+)
+
+// Diagnostic is one mistake in a file: its File, Line, Col, EndLine and EndCol,
+// a Severity of "error" or "warning", a stable ID, a Message and Related places.
+type Diagnostic = diag.Diagnostic
+
+// Options says what to compile. The zero value is the working directory's project.
+type Options struct {
+	// Config is the project file, if not the working directory's.
+	Config string
+	// Contract is a contract to compile in place of the project's.
+	Contract string
+	// Dialect overrides the contract's.
+	Dialect string
+	// Out is the folder for Generate, in place of the project's.
+	Out string
+	// ContractOnly leaves out the project's scenarios.
+	ContractOnly bool
+	// Strict makes every warning an error.
+	Strict bool
+}
+
+// Project is a compiled project.
+type Project struct {
+	// Contract and Dialect are nil when the project has scenarios only.
+	Contract *contract.Contract
+	Dialect  dialect.Dialect
+}
+
+// Compile reads and checks a project. The Project is nil if any diagnostic is an error.
+func Compile(opts Options) (*Project, []Diagnostic, error) {
+	b := &build{opts: opts}
+	if err := b.compile(); err != nil {
+		return nil, nil, err
+	}
+	diags := b.diagnostics()
+	if diag.HasErrors(diags) {
+		return nil, diags, nil
+	}
+	return &b.project, diags, nil
+}
+
+// build is one run of the compiler.
+type build struct {
+	opts    Options
+	diags   diag.List
+	config  *config.Config
+	project Project
+	// files and checked are zero without a contract that could be read.
+	files   *spec.Files
+	checked check.Result
+}
+
+func (b *build) compile() (err error) {
+	if b.config, err = config.Load(b.opts.Config, &b.diags); err != nil {
+		return err
+	}
+	if b.config.File == "" && b.opts.Contract == "" {
+		return errors.New("there is no dcgen.yaml here; run dcgen init, or name a contract with --contract")
+	}
+	if err := b.compileContract(); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (b *build) compileContract() (err error) {
+	override, known := dialects.Lookup(strings.ToLower(b.opts.Dialect))
+	if b.opts.Dialect != "" && !known {
+		return errors.New(noDialect(b.opts.Dialect))
+	}
+	path := cmp.Or(b.opts.Contract, b.config.Path(b.config.Contract.V))
+	if path == "" {
+		return nil
+	}
+	if b.files, err = spec.Load(path, &b.diags); err != nil {
+		if b.opts.Contract != "" {
+			return err
+		}
+		yamlfile.Unreadable(&b.diags, b.config.Contract.Pos, path, err)
+	}
+	if b.files == nil {
+		return nil
+	}
+	d, written := override, b.files.Contract.Dialect
+	if d == nil {
+		if d, known = dialects.Lookup(written.Or("duckdb")); !known {
+			b.diags.Add(written.Pos, diag.Unsupported, "%s", noDialect(written.V))
+			return nil
+		}
+	}
+	b.checked = check.Contract(b.files, d.Grammar(), &b.diags)
+	b.project.Contract, b.project.Dialect = b.checked.Contract, d
+	return nil
+}
+
+func noDialect(name string) string {
+	var names []string
+	for _, d := range dialects.All() {
+		names = append(names, d.Name())
+	}
+	return fmt.Sprintf("this version of dcgen has no dialect %q; it has %s", name, strings.Join(names, ", "))
+}
+
+// failed reports whether there is an error so far.
+func (b *build) failed() bool { return b.diags.Errors() > 0 }
+
+func (b *build) diagnostics() []Diagnostic {
+	diags := b.diags.Sorted()
+	if b.opts.Strict {
+		for i := range diags {
+			diags[i].Severity = diag.Error
+		}
+	}
+	return diags
+}

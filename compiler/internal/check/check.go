@@ -1,0 +1,175 @@
+// Package check resolves the names in a contract's files, finds the mistakes
+// that their shape does not show, and builds the compiled contract.
+package check
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// Result is a compiled contract. After an error it is fit only for finding more.
+type Result struct {
+	Contract *contract.Contract
+	// Declared says where each name in Contract was introduced.
+	Declared map[Name]diag.Pos
+}
+
+// Kind is a kind of thing that has a name.
+type Kind string
+
+// The kinds, as messages and go_names spell them.
+const (
+	Schema    Kind = "schema"
+	Table     Kind = "table"
+	Column    Kind = "column"
+	Metric    Kind = "metric"
+	Domain    Kind = "domain"
+	Rule      Kind = "rule"
+	criterion Kind = "success criterion"
+)
+
+// Name identifies a thing by its kind and its full, dotted name.
+type Name struct {
+	Kind Kind
+	Full string
+}
+
+type checker struct {
+	Result
+	files   *spec.Files
+	grammar *grammar.Grammar
+	diags   *diag.List
+
+	catalog catalog
+	scope   scope
+	// blockedBy maps a column to a rule that blocks it. The zero table is every table.
+	blockedBy map[columnKey]yamlfile.String
+	// metrics indexes Contract.Metrics. metricNames is complete before it is.
+	metrics     map[string]int
+	metricNames map[string]bool
+}
+
+// Contract compiles files for a dialect.
+func Contract(files *spec.Files, g *grammar.Grammar, diags *diag.List) Result {
+	src := &files.Contract
+	c := &checker{
+		Result: Result{
+			Contract: &contract.Contract{Name: src.Name.V, Version: src.Version.Or("1.0"), Dialect: g.Name},
+			Declared: map[Name]diag.Pos{},
+		},
+		files: files, grammar: g, diags: diags,
+		blockedBy:   map[columnKey]yamlfile.String{},
+		metrics:     map[string]int{},
+		metricNames: map[string]bool{},
+	}
+	c.readCatalog()
+	c.allowTables()
+	c.describeTables()
+	c.operations()
+	c.functions()
+	c.rules()
+	c.defineMetrics()
+	c.domains()
+	c.relationships()
+	c.impacts()
+	c.limits()
+	c.criteria()
+	for _, t := range c.scope.inOrder {
+		c.Contract.Tables = append(c.Contract.Tables, t.Table)
+	}
+	c.Contract.Digest = digest(c.Contract)
+	return c.Result
+}
+
+func digest(c *contract.Contract) string {
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(c); err != nil {
+		panic(err) // a Contract is plain data, and its numbers are finite
+	}
+	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
+}
+
+// declare reports whether name is there and is the first of its kind.
+func (c *checker) declare(kind Kind, name yamlfile.String) bool {
+	if first, repeated := c.Declared[Name{kind, name.V}]; repeated {
+		c.repeated(kind, name.V, name.Pos, first)
+		return false
+	}
+	if name.IsSet() {
+		c.Declared[Name{kind, name.V}] = name.Pos
+	}
+	return name.IsSet()
+}
+
+func (c *checker) repeated(kind Kind, name string, pos, first diag.Pos) {
+	c.diags.Add(pos, diag.RepeatedName, "%s %q is declared twice", kind, name).Also(first, "first declared here")
+}
+
+func (c *checker) access(p spec.Principals) contract.Access {
+	mode, list := contract.Only, p.Allowed
+	switch {
+	case p.Allowed.IsSet() && p.Blocked.IsSet():
+		c.diags.Add(p.Blocked.Pos, diag.ConflictingKeys, "set allowed_principals or blocked_principals, not both").
+			Also(p.Allowed.Pos, "allowed_principals is here")
+	case p.Blocked.IsSet():
+		mode, list = contract.Except, p.Blocked
+	case !p.Allowed.IsSet():
+		return contract.Access{}
+	}
+	for _, principal := range list.V {
+		c.principal(principal)
+	}
+	return contract.Access{Mode: mode, Principals: sortedSet(yamlfile.Plain(list.V))}
+}
+
+// principal refuses a name that would never match, and so would block nobody.
+func (c *checker) principal(name yamlfile.String) {
+	if name.V == "" || name.V != strings.TrimSpace(name.V) {
+		c.diags.Add(name.Pos, diag.BadValue, "principal %q is empty or has spaces around it; principals are compared exactly", name.V)
+	}
+}
+
+func (c *checker) stewardship(s spec.Stewardship) contract.Stewardship {
+	return contract.Stewardship{BusinessOwner: s.BusinessOwner, OperationalOwner: s.OperationalOwner, LastReviewed: c.date(s.LastReviewed)}
+}
+
+// date drops the time of day from a YAML timestamp.
+func (c *checker) date(text yamlfile.String) string {
+	if text.V == "" {
+		return ""
+	}
+	for _, layout := range []string{"2006-1-2", time.RFC3339, time.DateTime, "2006-01-02T15:04:05"} {
+		if day, err := time.Parse(layout, text.V); err == nil {
+			return day.Format(time.DateOnly)
+		}
+	}
+	c.diags.Add(text.Pos, diag.BadValue, "%q is not a date; write it as YYYY-MM-DD", text.V)
+	return ""
+}
+
+func sortedSet(values []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// distinct keeps the first of each value, in order.
+func distinct[T comparable](values []T) []T {
+	var kept []T
+	seen := map[T]bool{}
+	for _, v := range values {
+		if !seen[v] {
+			seen[v] = true
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}

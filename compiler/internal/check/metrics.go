@@ -1,0 +1,87 @@
+package check
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+func (c *checker) defineMetrics() {
+	for _, src := range c.files.Model.Metrics {
+		c.metricNames[src.Name.V] = true
+	}
+	for i := range c.files.Model.Metrics {
+		src := &c.files.Model.Metrics[i]
+		metric := contract.Metric{
+			Name: src.Name.V, Description: src.Description, SQL: strings.TrimSpace(src.SQL.V),
+			Domains: distinct(src.Domains), Tier: distinct(src.Tier), IndicatorKind: src.IndicatorKind,
+			Stewardship: c.stewardship(src.Stewardship),
+		}
+		for _, filter := range src.Filters {
+			metric.Filters = append(metric.Filters, strings.TrimSpace(filter.V))
+		}
+		(&metricSQL{checker: c, src: src, metric: &metric}).check()
+		if c.declare(Metric, src.Name) {
+			c.metrics[metric.Name] = len(c.Contract.Metrics)
+			c.Contract.Metrics = append(c.Contract.Metrics, metric)
+		}
+	}
+}
+
+// metric finds a metric by name, or reports it and returns nil.
+func (c *checker) metric(name yamlfile.String) *contract.Metric {
+	if i, ok := c.metrics[name.V]; ok {
+		return &c.Contract.Metrics[i]
+	}
+	if name.IsSet() && !c.files.PartialModel {
+		c.diags.Add(name.Pos, diag.UnknownMetric, "there is no metric %q%s", name.V, c.diags.Hint(name.V, maps.Keys(c.metrics)))
+	}
+	return nil
+}
+
+// domains makes membership mutual. A metric may also list a domain that the
+// contract does not declare, since one source often serves several contracts.
+func (c *checker) domains() {
+	members := map[string][]string{}
+	for _, metric := range c.Contract.Metrics {
+		for _, domain := range metric.Domains {
+			members[domain] = append(members[domain], metric.Name)
+		}
+	}
+	for _, src := range c.files.Contract.Semantic.Domains {
+		domain := contract.Domain{Name: src.Name.V, Summary: src.Summary, Description: src.Description, Stewardship: c.stewardship(src.Stewardship)}
+		for _, name := range src.Metrics {
+			if metric := c.metric(name); metric != nil {
+				domain.Metrics = append(domain.Metrics, metric.Name)
+				metric.Domains = append(metric.Domains, domain.Name)
+			}
+		}
+		for _, name := range src.Tables {
+			if t := c.table(name); t != nil {
+				domain.Tables = append(domain.Tables, t.Name)
+			}
+		}
+		if c.declare(Domain, src.Name) {
+			domain.Metrics, domain.Tables = distinct(append(domain.Metrics, members[domain.Name]...)), distinct(domain.Tables)
+			c.Contract.Domains = append(c.Contract.Domains, domain)
+		}
+	}
+	for i := range c.Contract.Metrics {
+		c.Contract.Metrics[i].Domains = distinct(c.Contract.Metrics[i].Domains)
+	}
+}
+
+func (c *checker) impacts() {
+	for _, src := range c.files.Model.Impacts {
+		c.metric(src.From)
+		c.metric(src.To)
+		c.Contract.Impacts = append(c.Contract.Impacts, contract.Impact{
+			From: src.From.V, To: src.To.V,
+			Direction: strings.ToLower(src.Direction), Confidence: strings.ToLower(src.Confidence),
+			Evidence: src.Evidence, Description: src.Description, LastReviewed: c.date(src.LastReviewed),
+		})
+	}
+}

@@ -1,0 +1,169 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/fragment"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// columnUse is a column in a piece of SQL.
+type columnUse struct {
+	fragment.Column
+	sql yamlfile.String
+}
+
+func (u columnUse) pos() diag.Pos { return u.sql.Within(u.Span.Start, u.Span.End) }
+
+func columnUses(sql yamlfile.String, f *fragment.Fragment) []columnUse {
+	uses := make([]columnUse, len(f.Columns))
+	for i, column := range f.Columns {
+		uses[i] = columnUse{column, sql}
+	}
+	return uses
+}
+
+// filter parses a predicate, or reports it and returns nil.
+func (c *checker) filter(sql yamlfile.String) *fragment.Fragment {
+	f, err := fragment.Parse(c.grammar, sql.V)
+	switch {
+	case err != nil:
+		c.diags.Add(sql.Within(err.Span.Start, err.Span.End), diag.BadFilter, "the filter does not parse: %s", err.Message)
+	case f.Aggregates:
+		c.diags.Add(sql.Pos, diag.BadFilter, "a filter applies to single rows, so it cannot aggregate")
+	default:
+		return f
+	}
+	return nil
+}
+
+// metricSQL checks a metric's expression and filters against its table.
+type metricSQL struct {
+	*checker
+	src    *spec.Metric
+	metric *contract.Metric
+	on     *table
+}
+
+func (m *metricSQL) check() {
+	if m.src.SourceModel.V != "" {
+		if m.on = m.table(m.src.SourceModel); m.on != nil {
+			m.metric.Table = m.on.Name
+		}
+	} else {
+		m.giveUp(m.src.Name.Pos, "it has no source_model")
+	}
+	uses := m.expression()
+	for _, sql := range m.src.Filters {
+		if f := m.filter(sql); f != nil && f.Subquery {
+			m.giveUp(sql.Pos, "a filter holds a subquery")
+		} else if f != nil {
+			uses = append(uses, columnUses(sql, f)...)
+		}
+	}
+	if m.on == nil {
+		return
+	}
+	for _, use := range uses {
+		m.checkColumn(use)
+	}
+	if m.metric.Untranslated != "" {
+		m.metric.Alias = ""
+	}
+}
+
+// giveUp keeps the metric for reading only, for the first reason found.
+func (m *metricSQL) giveUp(pos diag.Pos, format string, args ...any) {
+	if m.metric.Untranslated != "" {
+		return
+	}
+	m.metric.Untranslated = fmt.Sprintf(format, args...)
+	if m.src.Name.IsSet() && !m.files.PartialModel {
+		m.diags.Add(pos, diag.UntranslatedMetric, "metric %q can be looked up but not run: %s", m.metric.Name, m.metric.Untranslated)
+	}
+}
+
+func (m *metricSQL) expression() []columnUse {
+	sql := m.src.SQL
+	if m.metric.SQL == "" {
+		m.giveUp(m.src.Name.Pos, "it has no sql_expression")
+		return nil
+	}
+	switch f, err := fragment.Parse(m.grammar, sql.V); {
+	case err != nil:
+		m.giveUp(sql.Within(err.Span.Start, err.Span.End), "its sql_expression is not one expression: %s", err.Message)
+	case f.Subquery:
+		m.giveUp(sql.Pos, "its sql_expression holds a subquery")
+	case !f.Aggregates:
+		m.giveUp(sql.Pos, "its sql_expression has no aggregate")
+	default:
+		return columnUses(sql, f)
+	}
+	return nil
+}
+
+func (m *metricSQL) checkColumn(use columnUse) {
+	written, ours := m.ownColumn(use)
+	if !ours {
+		m.giveUp(use.pos(), "%s.%s is not a column of %s", strings.Join(use.Qualifier, "."), use.Name, m.on.Name)
+		return
+	}
+	name, found := m.findColumn(m.on, written)
+	switch {
+	case found || !m.on.Complete:
+	case m.metricNames[written] && written != m.metric.Name:
+		m.giveUp(use.pos(), "it is built on metric %s", written)
+	default:
+		m.unknownColumn(m.on, written, use.pos())
+	}
+	key := m.grammar.ColumnKey(name)
+	if rule := cmp.Or(m.blockedBy[columnKey{m.key(m.on.Name), key}], m.blockedBy[columnKey{name: key}]); rule.IsSet() {
+		m.diags.Add(use.pos(), diag.MetricBlockedColumn, "metric %q uses %s, which rule %q blocks", m.metric.Name, name, rule.V).
+			Also(rule.Pos, "the rule is here")
+	}
+}
+
+// ownColumn returns the column of the metric's table that a use reads, or false
+// if it reads another table. People write SUM(o.amount) and never say what o is,
+// so the first unexplained qualifier is taken for the table's alias.
+func (m *metricSQL) ownColumn(use columnUse) (string, bool) {
+	qualifier := use.Qualifier
+	if len(qualifier) == 0 {
+		return use.Name, true
+	}
+	path := append(slices.Clone(qualifier), use.Name)
+	for n := min(len(qualifier), 3); n > 0; n-- {
+		if m.namesTable(qualifier[:n], m.on) {
+			return path[n], true
+		}
+	}
+	if _, isStruct := m.findColumn(m.on, qualifier[0]); isStruct {
+		return qualifier[0], true
+	}
+	key := m.grammar.TableKey(qualifier[0])
+	if len(qualifier) > 1 || len(m.scope.byName[key]) > 0 {
+		return "", false
+	}
+	if m.metric.Alias != "" {
+		return use.Name, key == m.grammar.TableKey(m.metric.Alias)
+	}
+	if _, found := m.findColumn(m.on, use.Name); !found && len(m.scope.byColumn[m.grammar.ColumnKey(use.Name)]) > 0 {
+		return "", false
+	}
+	m.metric.Alias = qualifier[0]
+	return use.Name, true
+}
+
+// namesTable reports whether a qualifier in SQL is t's name, or the end of it.
+func (c *checker) namesTable(qualifier []string, t *table) bool {
+	full := []string{cmp.Or(t.Name.Database, c.Contract.Database), t.Name.Schema, t.Name.Name}
+	return len(qualifier) <= len(full) && slices.EqualFunc(qualifier, full[len(full)-len(qualifier):], func(a, b string) bool {
+		return c.grammar.TableKey(a) == c.grammar.TableKey(b)
+	})
+}

@@ -1,0 +1,85 @@
+package spec
+
+import (
+	"path/filepath"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+)
+
+// Files is a contract and all that it names.
+type Files struct {
+	Contract Contract
+	// Catalog is nil when the contract names none, or it could not be read.
+	Catalog *Catalog
+	// Model is the semantic sources, merged.
+	Model Model
+	// PartialContract and PartialModel say that some of it could not be read,
+	// so that what seems to be missing may not be a further mistake.
+	PartialContract, PartialModel bool
+	// Paths are the files that were read, the contract first.
+	Paths []string
+}
+
+type loader struct {
+	Files
+	dir   string
+	diags *diag.List
+}
+
+// Load reads the contract at path. The error is for that file being unreadable.
+// Other mistakes go to diags, and leave the result nil if nothing could be read.
+func Load(path string, diags *diag.List) (*Files, error) {
+	data, err := yamlfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	root, ok := yamlfile.Parse(path, data, diags)
+	if !ok {
+		return nil, nil
+	}
+	l := &loader{Files: Files{Paths: []string{path}}, dir: filepath.Dir(path), diags: diags}
+	l.PartialContract = !root.Decode(&l.Contract)
+	if l.Contract.Catalog.IsSet() {
+		if catalog := new(Catalog); l.read(l.Contract.Catalog, catalog) {
+			l.Catalog = catalog
+		}
+	}
+	for _, source := range l.Contract.Semantic.Source {
+		model, whole := l.source(source)
+		l.Model.merge(model)
+		l.PartialModel = l.PartialModel || !whole
+	}
+	return &l.Files, nil
+}
+
+// source reads one semantic source, and reports whether it read all of it.
+func (l *loader) source(s Source) (*Model, bool) {
+	model := new(Model)
+	switch kind := s.Type.Or("yaml"); {
+	case s.Inline != nil && s.Path.IsSet():
+		l.diags.Add(s.Path.Pos, diag.ConflictingKeys, `a source has "path" or "inline", not both`)
+	case s.Inline != nil:
+		return s.Inline, true
+	case kind != "yaml":
+		l.diags.Add(s.Type.Pos, diag.Unsupported, "this version of dcgen reads yaml sources only, not %s", kind)
+	case !s.Path.IsSet():
+		l.diags.Add(s.Pos, diag.MissingKey, `a source needs "path" or "inline"`)
+	default:
+		return model, l.read(s.Path, model)
+	}
+	return model, false
+}
+
+// read decodes the file that name points to, and reports whether it was clean.
+func (l *loader) read(name yamlfile.String, target any) bool {
+	path := yamlfile.Resolve(l.dir, name.V)
+	data, err := yamlfile.Read(path)
+	if err != nil {
+		yamlfile.Unreadable(l.diags, name.Pos, path, err)
+		return false
+	}
+	l.Paths = append(l.Paths, path)
+	root, ok := yamlfile.Parse(path, data, l.diags)
+	return ok && root.Decode(target)
+}
