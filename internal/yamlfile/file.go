@@ -81,4 +81,3 @@ type file struct {
 	// lineStarts is built when a position inside a scalar is first needed.
 	lineStarts []int
 }
-

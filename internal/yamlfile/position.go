@@ -1,8 +1,10 @@
 package yamlfile
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -76,7 +78,7 @@ func (n Node) within(start, end int) diag.Pos {
 		if i >= start && !started {
 			started, pos.Line, pos.Col = true, c.line, c.col
 		}
-		c.skipCharacter(n.node.Style)
+		c.skipCharacter(n.node.Style, r)
 	}
 	if started {
 		pos.EndLine, pos.EndCol = c.line, c.col
@@ -129,22 +131,35 @@ func (c *cursor) skipSpace(style yaml.Style) {
 	for {
 		c.skipUntil(func(r rune) bool { return !unicode.IsSpace(r) })
 		rest := c.text[c.at:]
-		if style&yaml.DoubleQuotedStyle == 0 || len(rest) < 2 || rest[0] != '\\' || !strings.Contains("ntr \t\n", rest[1:2]) {
+		if style&yaml.DoubleQuotedStyle == 0 || !escapedSpace(rest) {
 			return
 		}
-		c.next()
-		c.next()
+		c.skipCharacter(style, ' ')
 	}
+}
+
+func escapedSpace(text string) bool {
+	if len(text) < 2 || text[0] != '\\' {
+		return false
+	}
+	r, _, _, err := strconv.UnquoteChar(text, '"')
+	return err == nil && unicode.IsSpace(r) || strings.Contains(" \t\nN_LP", text[1:2])
 }
 
 var escapeDigits = map[rune]int{'x': 2, 'u': 4, 'U': 8}
 
-func (c *cursor) skipCharacter(style yaml.Style) {
+// skipCharacter passes the text that stands for one character of the value.
+func (c *cursor) skipCharacter(style yaml.Style, character rune) {
 	switch r := c.next(); {
 	case r == '\'' && style&yaml.SingleQuotedStyle != 0:
 		c.next()
 	case r == '\\' && style&yaml.DoubleQuotedStyle != 0:
-		for range escapeDigits[c.next()] {
+		kind := c.next()
+		digits := escapeDigits[kind]
+		if kind == 'u' && utf16.RuneLen(character) == 2 {
+			digits += len(`\uDC00`)
+		}
+		for range digits {
 			c.next()
 		}
 	}
