@@ -33,6 +33,10 @@ type Grammar struct {
 
 	// Functions returns the built-ins, by name in lower case.
 	Functions func() Functions
+	// FunctionKey maps a function's name to its key in Functions.
+	FunctionKey func(string) string
+	// BuiltinFields are the fields of the records that built-ins return.
+	BuiltinFields []string
 	// BuiltinSchemas are the qualifiers under which a built-in may be called.
 	BuiltinSchemas []string
 	// Niladic are functions that look like columns, and whether each is safe.
@@ -49,6 +53,8 @@ type Scoping struct {
 	Methods bool
 	// RowCalls makes t.f a call of f on t's row when t has no such column.
 	RowCalls bool
+	// NestedStarsExpand makes f(COLUMNS(*)) one output for each column.
+	NestedStarsExpand bool
 	// OnSeesLeft lets a join condition name the tables to the left of the join.
 	OnSeesLeft bool
 	// UsingReorders says that USING and NATURAL move columns under a star.

@@ -110,6 +110,8 @@ type Case struct{ Conditions, Results []Expr }
 type Cast struct {
 	X    Expr
 	Type string
+	// Lenient says that a value that does not fit becomes NULL.
+	Lenient bool
 	// Sized says that the type has a length or a precision; Size is the first.
 	Sized bool
 	Size  int

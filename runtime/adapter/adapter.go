@@ -54,7 +54,7 @@ const MaxResultBytes = 16 << 20
 //
 // A cell is nil, a bool, an int64 within ±2^53, a finite float64, a Number, a
 // string, a []any or a map[string]any of those, so that it survives JSON.
-// Times are RFC 3339 text, blobs are base64, and NaN and infinities are words.
+// Times and intervals are ISO 8601 text, blobs are base64, and NaN and infinities are words.
 type Result struct {
 	Columns []string
 	Rows    [][]any

@@ -60,8 +60,28 @@ type Verdict struct {
 	Tables []contract.TableName
 
 	checked      bool
+	sql          string
+	principal    string
 	confidential bool
 	resultRules  []*contract.Rule
+	err          error
+}
+
+// Err is the database's failure to describe a table, if that is why the query
+// was refused. The query itself may be fine.
+func (v Verdict) Err() error { return v.err }
+
+// Confidential reports whether a value or column rule bears on the query. Its
+// estimates and the text of its errors may then tell of hidden data.
+func (v Verdict) Confidential() bool { return v.confidential }
+
+// PendingResultChecks names the rules that can only be checked on the result.
+func (v Verdict) PendingResultChecks() []string {
+	names := []string{}
+	for _, rule := range v.resultRules {
+		names = append(names, rule.Name)
+	}
+	return names
 }
 
 // Valid reports whether the query was checked and nothing blocks it.

@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"context"
 	"encoding/json"
+	"log/slog"
 
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -23,4 +25,28 @@ type Call struct {
 	// Result is what the caller was given, or nil.
 	Result *adapter.Result
 	Err    error
+}
+
+func (k *Kit) report(ctx context.Context, c Call) {
+	for _, observe := range k.observers {
+		observe(c)
+	}
+	if k.logger == nil || c.SQL == "" && c.Err == nil {
+		return
+	}
+	level, decision := slog.LevelInfo, "allowed"
+	var findings []string
+	for _, finding := range c.Findings {
+		findings = append(findings, finding.String())
+		if finding.Level == contract.Block {
+			level, decision = slog.LevelWarn, "blocked"
+		}
+	}
+	attrs := []slog.Attr{
+		slog.String("tool", c.Tool), slog.String("principal", c.Principal), slog.String("sql", c.SQL), slog.Any("findings", findings),
+	}
+	if c.Err != nil && decision == "allowed" {
+		level, decision, attrs = slog.LevelWarn, "failed", append(attrs, slog.String("error", c.Err.Error()))
+	}
+	k.logger.LogAttrs(ctx, level, "dcgen: "+decision, attrs...)
 }

@@ -28,11 +28,12 @@ var duckdb = &grammar.Grammar{
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
 
-	Scoping:       grammar.Scoping{WholeRows: true, Structs: true, Methods: true, OnSeesLeft: true},
+	Scoping:       grammar.Scoping{WholeRows: true, Structs: true, Methods: true, NestedStarsExpand: true, OnSeesLeft: true},
 	Reserved:      reserved,
 	PseudoColumns: []string{"rowid"},
 
 	Functions:      grammar.FunctionList(functions),
+	FunctionKey:    grammar.LowerASCII,
 	BuiltinSchemas: []string{"main", "system", "system.main"},
 	Niladic: map[string]bool{
 		"current_date": true, "current_time": true, "current_timestamp": true, "localtime": true, "localtimestamp": true,

@@ -117,7 +117,7 @@ func (c *converter) operator(e *ast.OperatorExpression) query.Expr {
 }
 
 func (c *converter) cast(e *ast.CastExpression) query.Expr {
-	cast := &query.Cast{X: c.expr(e.Child), Type: grammar.LowerASCII(e.ResolvedType)}
+	cast := &query.Cast{X: c.expr(e.Child), Type: grammar.LowerASCII(e.ResolvedType), Lenient: e.TryCast}
 	target := e.CastType
 	if target == nil {
 		return cast

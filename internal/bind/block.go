@@ -1,0 +1,173 @@
+package bind
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/internal/sqltype"
+)
+
+func (b *binder) block(bound *Query, syntax *query.Select, outer *scope, ctes *cteScope, exists bool) {
+	block := &Block{Syntax: syntax, Aggregated: syntax.Grouped || syntax.GroupAll || syntax.Having != nil}
+	bound.Block, b.out.Blocks = block, append(b.out.Blocks, block)
+	block.From = b.from(syntax.From, surroundings{outer: outer, left: outer, ctes: ctes, block: block})
+
+	own := &scope{from: block.From, parent: outer, block: block}
+	for _, item := range syntax.Items {
+		if item.Alias != "" {
+			own.declare(b.key(item.Alias))
+		}
+	}
+	at := site{scope: own, ctes: ctes, subqueries: &block.Subqueries, block: block}
+	b.selectList(bound, at, exists && ignoresColumns(bound.Syntax, syntax))
+	b.exprs(at, syntax.Where, syntax.Having, syntax.Qualify)
+	b.exprs(at, syntax.Windows...)
+	b.groupBy(bound, at)
+	for _, keys := range [][]query.Expr{syntax.DistinctOn, bound.Syntax.OrderBy} {
+		for _, key := range keys {
+			if !b.namesOutput(key, bound.Shape) {
+				b.expr(at, key)
+			}
+		}
+	}
+}
+
+// ignoresColumns reports whether the number of a block's rows cannot depend on its select list.
+func ignoresColumns(q *query.Query, block *query.Select) bool {
+	return !block.Distinct && !block.Grouped && !block.GroupAll && block.Having == nil && block.Qualify == nil &&
+		len(q.OrderBy) == 0
+}
+
+func (b *binder) selectList(bound *Query, at site, unread bool) {
+	block := bound.Block
+	columns := make([]Output, 0, len(block.Syntax.Items))
+	block.Sources = make([]Slot, 0, cap(columns))
+	shuffled := false
+	for _, item := range block.Syntax.Items {
+		star, ok := item.Expr.(*query.Star)
+		if !ok {
+			column, source := b.item(at, item)
+			columns, block.Sources = append(columns, column), append(block.Sources, source)
+			continue
+		}
+		list, exact := b.star(at, star, unread)
+		if !exact {
+			list = []shown{{Output: Output{Naming: Wild}}}
+		}
+		for _, column := range list {
+			if !column.Origin.Stored {
+				column.slot = Slot{}
+			}
+			columns, block.Sources = append(columns, column.Output), append(block.Sources, column.slot)
+		}
+		if len(star.Qualifier) == 0 {
+			shuffled = shuffled || b.shuffles(block.From)
+		} else if len(list) > 0 && list[0].owner != nil {
+			shuffled = shuffled || list[0].owner.Shape.Shuffled
+		}
+	}
+	bound.Shape = newShape(columns, shuffled)
+}
+
+func (b *binder) item(at site, item query.Item) (Output, Slot) {
+	b.expr(at, item.Expr)
+	if item.Expands || b.Grammar.Scoping.NestedStarsExpand && hasStar(item.Expr) {
+		return Output{Naming: Wild}, Slot{}
+	}
+	column := Output{Name: item.Alias, Naming: Unnamed}
+	if column.Name == "" {
+		column.Name = item.Implied
+	}
+	switch e := item.Expr.(type) {
+	case *query.Column:
+		if column.Name == "" {
+			column.Name = e.Parts[len(e.Parts)-1]
+		}
+	case *query.Literal:
+		column.null, column.literal = e.Kind == query.Null, literalClass(e)
+	case *query.Call, *query.Compare, *query.Case:
+		column.Naming = Generated
+	case *query.Op:
+		if len(e.Args) > 1 {
+			column.Naming = Generated
+		}
+	}
+	if column.Name != "" {
+		column.Key, column.Naming = b.key(column.Name), Named
+	}
+	source, ok := b.out.Resolve(item.Expr)
+	if ok {
+		column.Origin = source.Origin()
+	}
+	return column, source
+}
+
+// hasStar reports whether e holds a star that multiplies it, as in max(COLUMNS(*)).
+func hasStar(e query.Expr) bool {
+	found := false
+	query.Walk(e, func(e query.Expr) bool {
+		_, isStar := e.(*query.Star)
+		found = found || isStar
+		return !found
+	})
+	return found
+}
+
+func literalClass(l *query.Literal) sqltype.Class {
+	if l.Kind == query.Text {
+		return sqltype.Text
+	}
+	if _, err := strconv.ParseInt(l.Text, 10, 32); l.Kind == query.Number && err == nil {
+		return sqltype.Number
+	}
+	return sqltype.Unknown
+}
+
+func (b *binder) groupBy(bound *Query, at site) {
+	block := bound.Block
+	if block.Syntax.GroupAll {
+		block.GroupKeys = block.Sources
+	}
+	for i, key := range slices.Concat(block.Syntax.GroupBy, block.Syntax.Rollup) {
+		if slot := b.groupKey(bound, at, key); slot.Rel != nil && i < len(block.Syntax.GroupBy) {
+			block.GroupKeys = append(slices.Clip(block.GroupKeys), slot)
+			b.out.Budget.Spend(len(block.GroupKeys))
+		}
+	}
+}
+
+// groupKey binds a key of GROUP BY, which may also name an output or give its position.
+func (b *binder) groupKey(bound *Query, at site, key query.Expr) Slot {
+	shape, sources := bound.Shape, bound.Block.Sources
+	if literal, ok := key.(*query.Literal); ok && literal.Kind == query.Number {
+		if n, err := strconv.Atoi(literal.Text); err == nil && 1 <= n && n <= shape.placed() {
+			return sources[n-1]
+		}
+	}
+	column, ok := key.(*query.Column)
+	output := -1
+	if ok && len(column.Parts) == 1 {
+		output = shape.named(b.key(column.Parts[0]), len(shape.Columns))
+	}
+	if output < 0 {
+		b.expr(at, key)
+		slot, _ := b.out.Resolve(key)
+		return slot
+	}
+	name := shape.Columns[output].Key
+	repeated := slices.ContainsFunc(shape.vague, func(i int) bool { return shape.Columns[i].Key == name })
+	b.hits = b.hits[:0]
+	b.search(bound.Block.From, name, column.Span)
+	shadowed := len(b.hits) > 0
+	if !shadowed {
+		// The name exists, if only as the implied name of an output.
+		at.scope.declare(name)
+	}
+	b.expr(at, key)
+	// Engines differ on whether the column or the output wins, so they must agree.
+	if slot, _ := b.out.Resolve(key); repeated || shadowed && slot != sources[output] {
+		return Slot{}
+	}
+	return sources[output]
+}

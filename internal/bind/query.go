@@ -1,0 +1,228 @@
+package bind
+
+import (
+	"fmt"
+
+	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/internal/sqltype"
+)
+
+// cteScope is the WITH clauses in force, innermost first.
+type cteScope struct {
+	byKey   map[string]*CTE
+	forward bool
+	parent  *cteScope
+}
+
+type cteState uint8
+
+const (
+	ctePending cteState = iota
+	// cteAnchoring is a recursive CTE whose first branch is being bound.
+	cteAnchoring
+	cteRecursing
+	cteBound
+)
+
+// query binds q. In a plain EXISTS, a star reads nothing.
+func (b *binder) query(q *query.Query, outer *scope, ctes *cteScope, exists bool) *Query {
+	return b.definition(q, outer, ctes, exists, nil)
+}
+
+// definition binds q, which is the body of self if that is a recursive CTE.
+func (b *binder) definition(q *query.Query, outer *scope, ctes *cteScope, exists bool, self *CTE) *Query {
+	b.out.Budget.Spend(1)
+	bound := &Query{Syntax: q}
+	ctes = b.with(bound, outer, ctes)
+	site := site{scope: outer, ctes: ctes, subqueries: &bound.Subqueries}
+	switch body := q.Body.(type) {
+	case *query.Select:
+		b.block(bound, body, outer, ctes, exists)
+	case *query.SetOp:
+		b.setOp(bound, body, outer, ctes, self)
+	case *query.Query:
+		inner := b.definition(body, outer, ctes, false, self)
+		bound.Inputs, bound.Shape = []Input{{Query: inner}}, inner.Shape
+	case *query.Values:
+		b.values(bound, body, site)
+	}
+	if q.Limit != nil {
+		b.exprs(site, q.Limit.Count, q.Limit.Offset)
+	}
+	if bound.Block == nil {
+		b.orderOutputs(bound, site)
+	}
+	return bound
+}
+
+func (b *binder) with(bound *Query, outer *scope, ctes *cteScope) *cteScope {
+	q := bound.Syntax
+	if len(q.With) == 0 {
+		return ctes
+	}
+	ctes = &cteScope{byKey: make(map[string]*CTE, len(q.With)), forward: q.ForwardCTEs, parent: ctes}
+	for _, syntax := range q.With {
+		key := b.key(syntax.Name)
+		if ctes.byKey[key] != nil {
+			b.problem(BadStructure, query.Span{}, fmt.Sprintf("WITH defines %q twice; rename one", syntax.Name))
+		}
+		cte := &CTE{Syntax: syntax}
+		ctes.byKey[key], bound.CTEs = cte, append(bound.CTEs, cte)
+	}
+	b.out.CTEs = append(b.out.CTEs, bound.CTEs...)
+	for _, cte := range bound.CTEs {
+		var self *CTE
+		if cte.Syntax.Recursive {
+			self, cte.state = cte, cteAnchoring
+		}
+		cte.Query = b.definition(cte.Syntax.Query, outer, ctes, false, self)
+		cte.shape, _ = b.rename(cte.Query.Shape, cte.Syntax.Columns)
+		cte.state = cteBound
+	}
+	return ctes
+}
+
+// findCTE resolves a bare table name among the CTEs. It reports a problem
+// where engines disagree on what the name means.
+func (b *binder) findCTE(ref *query.Named, ctes *cteScope) (cte *CTE, refused bool) {
+	name := ref.Parts[0]
+	for ; ctes != nil; ctes = ctes.parent {
+		cte := ctes.byKey[b.key(name)]
+		switch {
+		case cte == nil, cte.state == ctePending && !ctes.forward:
+			continue
+		case cte.state == ctePending:
+			b.problem(BadTable, ref.Span, fmt.Sprintf("%q is used before WITH defines it; define it first", name))
+		case cte.state == cteAnchoring:
+			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may name itself only after its UNION; qualify the table, or rename the CTE", name))
+		case b.Grammar.Scoping.UnsureCase && name != cte.Syntax.Name && b.BareTables:
+			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may be a table or the CTE; write %q, as WITH spells it", name, cte.Syntax.Name))
+		default:
+			return cte, false
+		}
+		return nil, true
+	}
+	return nil, false
+}
+
+func (b *binder) values(bound *Query, values *query.Values, site site) {
+	for _, row := range values.Rows {
+		b.exprs(site, row...)
+	}
+	columns := make([]Output, len(values.Columns), len(values.Columns)+1)
+	for i, name := range values.Columns {
+		columns[i] = Output{Name: name, Key: b.key(name)}
+	}
+	if len(columns) == 0 {
+		columns = append(columns, Output{Naming: Wild})
+	}
+	bound.Shape = newShape(columns, false)
+}
+
+// orderOutputs binds an ORDER BY that follows a set operation or parentheses.
+func (b *binder) orderOutputs(bound *Query, at site) {
+	if len(bound.Syntax.OrderBy) == 0 {
+		return
+	}
+	outputs := &Relation{Shape: bound.Shape}
+	// An engine may also match a key against the first branch's own tables,
+	// and MySQL evaluates one that follows parentheses over them.
+	first := bound
+	for first.Block == nil && len(first.Inputs) > 0 {
+		first = first.Inputs[0].Query
+	}
+	if first.Block != nil && first.Block.From != nil {
+		at.scope = &scope{from: first.Block.From, parent: at.scope, unsure: true}
+	}
+	inner := at.scope
+	for _, key := range bound.Syntax.OrderBy {
+		at.scope = &scope{from: outputs, parent: inner, unsure: true}
+		if !b.namesOutput(key, bound.Shape) {
+			b.expr(at, key)
+		}
+	}
+}
+
+// namesOutput reports whether e is the bare name of one of shape's columns.
+func (b *binder) namesOutput(e query.Expr, shape *Shape) bool {
+	column, ok := e.(*query.Column)
+	return ok && len(column.Parts) == 1 && shape.Find(b.key(column.Parts[0])) != nil
+}
+
+func (b *binder) setOp(bound *Query, op *query.SetOp, outer *scope, ctes *cteScope, self *CTE) {
+	bound.Kind = op.Kind
+	for i, input := range op.Inputs {
+		branch := b.query(input, outer, ctes, false)
+		bound.Inputs = append(bound.Inputs, Input{Query: branch})
+		if i == 0 && self != nil && op.Kind == query.Union && !op.ByName {
+			self.shape, _ = b.rename(branch.Shape, self.Syntax.Columns)
+			self.state = cteRecursing
+		}
+	}
+	first := bound.Inputs[0].Query.Shape
+	columns := append([]Output(nil), first.Columns...)
+	if op.ByName {
+		columns = b.unionOfNames(bound.Inputs)
+	}
+	for n := range bound.Inputs {
+		input := &bound.Inputs[n]
+		shape := input.Query.Shape
+		b.out.Budget.Spend(len(columns))
+		input.From = make([]int, len(columns))
+		placed := min(shape.placed(), first.placed())
+		for i := range columns {
+			input.From[i] = -1
+			if op.ByName && len(shape.vague) == 0 {
+				if input.From[i] = shape.named(columns[i].Key, len(shape.Columns)); input.From[i] < 0 {
+					continue
+				}
+			} else if !op.ByName && i < placed {
+				input.From[i] = i
+			}
+			if input.From[i] < 0 {
+				columns[i].computed()
+			} else {
+				columns[i].unite(&shape.Columns[input.From[i]])
+			}
+		}
+	}
+	bound.Shape = newShape(columns, first.Shuffled)
+}
+
+func (b *binder) unionOfNames(inputs []Input) []Output {
+	var columns []Output
+	seen := map[string]bool{}
+	for _, input := range inputs {
+		b.out.Budget.Spend(len(input.Query.Shape.Columns))
+		for _, column := range input.Query.Shape.Columns {
+			if column.Naming != Named {
+				columns = append(columns, Output{Naming: Wild})
+			} else if !seen[column.Key] {
+				seen[column.Key], columns = true, append(columns, column)
+			}
+		}
+	}
+	return columns
+}
+
+func (o *Output) computed() { o.Origin, o.literal, o.null = Origin{}, sqltype.Unknown, false }
+
+// unite merges one more branch into an output of a set operation. A branch of
+// another type or collation would change how the stored values compare, so
+// only the same column, a plain literal of its class or NULL keeps the origin.
+func (o *Output) unite(other *Output) {
+	fits := func(class sqltype.Class, stored Origin) bool {
+		return class != sqltype.Unknown && stored.Stored && (class == stored.Type.Class || class == sqltype.Text && stored.Type.Class == sqltype.Unknown)
+	}
+	switch {
+	case other.null, fits(other.literal, o.Origin), o.literal != sqltype.Unknown && o.literal == other.literal:
+	case o.null, fits(o.literal, other.Origin):
+		o.Origin, o.literal, o.null = other.Origin, other.literal, false
+	case o.Origin.Stored && other.Origin.Stored && o.Origin.Key == other.Origin.Key && o.Origin.Type.Like(other.Origin.Type):
+		if o.Origin.Table != other.Origin.Table {
+			o.Origin.Table = nil
+		}
+	default:
+		o.computed()
+	}
+}

@@ -1,0 +1,32 @@
+// Package fuzzy finds what someone probably meant.
+package fuzzy
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// longestWord bounds the cost of one comparison.
+const longestWord = 200
+
+// Nearest finds the candidate that word is most likely a slip for. The order
+// of the candidates does not matter.
+func Nearest(word string, candidates iter.Seq[string]) (string, bool) {
+	if word == "" || len(word) > longestWord {
+		return "", false
+	}
+	word = strings.ToLower(word)
+	best, least := "", min(len(word)/4+1, 3)
+	for candidate := range candidates {
+		if max(len(candidate)-len(word), len(word)-len(candidate)) > least {
+			continue
+		}
+		distance := levenshtein.ComputeDistance(word, strings.ToLower(candidate))
+		if distance < least || distance == least && (best == "" || candidate < best) {
+			best, least = candidate, distance
+		}
+	}
+	return best, best != ""
+}

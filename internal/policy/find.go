@@ -1,0 +1,47 @@
+package policy
+
+import (
+	"strings"
+
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// FindTable reads a name as a tool's argument spells it, dotted and unquoted:
+// first as it stands, then folded. It finds only the caller's tables.
+func (v View) FindTable(written string) (contract.TableName, bool) {
+	var open contract.TableName
+	for _, text := range []string{written, v.Grammar.Fold(written)} {
+		for _, name := range v.readings(text) {
+			if name.Schema == "" || name.Name == "" || !v.HasTable(name) {
+				continue
+			}
+			if listed := v.listed[v.Key(name)]; listed != nil {
+				return listed.Name, true
+			}
+			if open.IsZero() {
+				open = name
+			}
+		}
+	}
+	return open, !open.IsZero()
+}
+
+// readings lists the ways to split a name, whose last part may itself hold dots.
+func (v View) readings(text string) []contract.TableName {
+	var names []contract.TableName
+	if parts := strings.SplitN(text, ".", 3); len(parts) == 3 {
+		names = append(names, contract.TableName{Database: parts[0], Schema: parts[1], Name: parts[2]})
+	}
+	if schema, name, ok := strings.Cut(text, "."); ok {
+		return append(names, contract.TableName{Schema: schema, Name: name})
+	}
+	return append(names, contract.TableName{Schema: v.Contract.DefaultSchema, Name: text})
+}
+
+// Parts is a table's name as Resolve takes it.
+func Parts(name contract.TableName) []string {
+	if name.Database != "" {
+		return []string{name.Database, name.Schema, name.Name}
+	}
+	return []string{name.Schema, name.Name}
+}

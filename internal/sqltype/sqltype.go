@@ -1,0 +1,81 @@
+// Package sqltype sorts the type names of every dialect into the few classes
+// that decide how values compare.
+package sqltype
+
+import (
+	"strings"
+)
+
+// Class is a family of types whose values compare with each other without loss.
+type Class uint8
+
+// The classes. Other is a named type of which nothing more is known, such as
+// an enum or a struct.
+const (
+	Unknown Class = iota
+	Text
+	Number
+	Float
+	Bool
+	Time
+	UUID
+	Other
+)
+
+// Type is a type's class, and its name in lower case without any parameters.
+type Type struct {
+	Class Class
+	Name  string
+}
+
+var classes = func() map[string]Class {
+	classes := map[string]Class{}
+	for class, names := range map[Class]string{
+		Text: "text varchar string char character bpchar nvarchar nchar tinytext mediumtext longtext citext name",
+		Number: "int integer bigint smallint tinyint mediumint hugeint uhugeint ubigint uinteger usmallint utinyint " +
+			"int2 int4 int8 int64 byteint serial bigserial signed unsigned decimal numeric number bignumeric",
+		Float: "float double real float4 float8 float64",
+		Bool:  "bool boolean",
+		Time: "date time timetz datetime timestamp timestamptz timestamp_ntz timestamp_ltz timestamp_tz " +
+			"timestamp_s timestamp_ms timestamp_ns interval year",
+		UUID: "uuid",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			classes[name] = class
+		}
+	}
+	return classes
+}()
+
+// Parse reads a type as an engine or a catalog spells it.
+func Parse(spelling string) Type {
+	name := strings.ToLower(strings.TrimSpace(spelling))
+	if name == "" {
+		return Type{}
+	}
+	if strings.HasSuffix(name, "]") {
+		return Type{Other, name}
+	}
+	if strings.HasPrefix(name, "character varying") {
+		return Type{Text, "varchar"}
+	}
+	if end := strings.IndexAny(name, "( <"); end >= 0 {
+		name = name[:end]
+	}
+	if class, ok := classes[name]; ok {
+		return Type{class, name}
+	}
+	return Type{Other, name}
+}
+
+// Like reports whether values of t and other compare without being converted,
+// or whether too little is known to say that they do not.
+func (t Type) Like(other Type) bool {
+	switch {
+	case t.Class == Unknown, other.Class == Unknown:
+		return true
+	case t.Class == Time, t.Class == Other:
+		return t == other
+	}
+	return t.Class == other.Class
+}

@@ -1,0 +1,73 @@
+//go:build cgo
+
+package duckdb
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// DuckDB folds only ASCII letters when it compares names.
+func sameName(column, parameter string) string {
+	fold := func(text string) string {
+		return "translate(" + text + ", 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
+	}
+	return fold(column) + " = " + fold(parameter)
+}
+
+var inDatabase = sameName("database_name", "coalesce(nullif($1, ''), current_database())")
+
+// DescribeTable returns the columns of a table or view.
+func (db *DB) DescribeTable(ctx context.Context, table contract.TableName) ([]contract.Column, error) {
+	var columns []contract.Column
+	err := db.each(ctx, `
+		SELECT column_name, data_type, coalesce(comment, ''), NOT is_nullable FROM system.main.duckdb_columns()
+		WHERE NOT internal AND `+inDatabase+` AND `+sameName("schema_name", "$2")+` AND `+sameName("table_name", "$3")+`
+		ORDER BY column_index`,
+		[]any{table.Database, table.Schema, table.Name},
+		func(rows *sql.Rows) error {
+			var c contract.Column
+			err := rows.Scan(&c.Name, &c.Type, &c.Description, &c.NotNull)
+			columns = append(columns, c)
+			return err
+		})
+	if err == nil && len(columns) == 0 {
+		err = adapter.ErrNoTable
+	}
+	return columns, err
+}
+
+// ListTables returns tables and views, sorted.
+func (db *DB) ListTables(ctx context.Context, database, schema string) ([]contract.TableName, error) {
+	var tables []contract.TableName
+	err := db.each(ctx, `
+		SELECT DISTINCT schema_name, table_name FROM system.main.duckdb_columns()
+		WHERE NOT internal AND `+inDatabase+` AND ($2 = '' OR `+sameName("schema_name", "$2")+`) ORDER BY ALL`,
+		[]any{database, schema},
+		func(rows *sql.Rows) error {
+			name := contract.TableName{Database: database}
+			err := rows.Scan(&name.Schema, &name.Name)
+			tables = append(tables, name)
+			return err
+		})
+	return tables, err
+}
+
+func (db *DB) each(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
+	return db.readOnly(ctx, adapter.Query{}, func(ctx context.Context, conn *sql.Conn) error {
+		rows, err := conn.QueryContext(ctx, query, args...)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			if err := scan(rows); err != nil {
+				return err
+			}
+		}
+		return rows.Err()
+	})
+}

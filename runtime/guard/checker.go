@@ -1,0 +1,152 @@
+package guard
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/dcgen/dcgen/internal/bind"
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// checker holds the state of one Check.
+type checker struct {
+	policy    *policy.Policy
+	principal string
+	verdict   Verdict
+	// rewritten says that positions are in a normalizer's text, not the caller's.
+	rewritten bool
+	statement *bind.Statement
+	// tables are those that the query reads, in order of first use.
+	tables  []*policy.Table
+	byName  map[contract.TableName]*policy.Table
+	byBound map[*bind.Table]*policy.Table
+}
+
+var faultChecks = map[query.Fault]Check{
+	query.Unreadable: CheckParse, query.NotAQuery: CheckStatement, query.Impure: CheckFunction,
+}
+
+func (c *checker) run(ctx context.Context, sql string) {
+	defer func() {
+		// Whatever goes wrong, the answer is a refusal.
+		if cause := recover(); cause != nil {
+			refusal, ok := cause.(*query.Error)
+			if !ok {
+				refusal = &query.Error{Message: "the query could not be checked; simplify it"}
+			}
+			c.refuse(CheckParse, refusal.Span, refusal.Message)
+		}
+	}()
+	if normalizer, ok := c.policy.DB.(adapter.Normalizer); ok && len(sql) <= grammar.MaxBytes {
+		normal, err := normalizer.NormalizeSQL(sql)
+		if err != nil {
+			c.refuse(CheckParse, query.Span{}, err.Error())
+			return
+		}
+		sql, c.rewritten = normal, normal != sql
+	}
+	tree, err := c.policy.Grammar.Parse(sql)
+	if err != nil {
+		c.refuse(faultChecks[err.Fault], err.Span, err.Message)
+		return
+	}
+	c.statement = bind.Bind(tree, bind.Options{
+		Grammar:    c.policy.Grammar,
+		Catalog:    func(parts []string) (*bind.Table, string) { return c.resolve(ctx, parts) },
+		Allowed:    c.policy.AllowsFunction,
+		BareTables: c.policy.Contract.DefaultSchema != "",
+		Length:     len(sql),
+	})
+	c.checkNames()
+	c.checkRules()
+	if c.verdict.Valid() {
+		c.checkJoins()
+	}
+}
+
+func (c *checker) resolve(ctx context.Context, parts []string) (*bind.Table, string) {
+	if c.verdict.err != nil {
+		return nil, unreachable
+	}
+	table, err := c.policy.Resolve(ctx, parts, c.principal)
+	if refusal, ok := errors.AsType[policy.Refusal](err); ok {
+		return nil, string(refusal)
+	} else if err != nil {
+		c.verdict.err = err
+		return nil, unreachable
+	}
+	key := c.policy.Key(table.Name)
+	if seen := c.byName[key]; seen != nil {
+		return seen.Bound, ""
+	}
+	if c.byName == nil {
+		c.byName, c.byBound = map[contract.TableName]*policy.Table{}, map[*bind.Table]*policy.Table{}
+	}
+	c.byName[key], c.byBound[table.Bound] = table, table
+	c.tables, c.verdict.Tables = append(c.tables, table), append(c.verdict.Tables, table.Name)
+	return table.Bound, ""
+}
+
+const unreachable = "the database did not say which columns the tables have, so the query could not be checked"
+
+func (c *checker) checkRules() {
+	for _, rule := range c.policy.Global {
+		c.checkRule(rule, nil)
+	}
+	for _, table := range c.tables {
+		for _, rule := range table.Rules {
+			if !rule.Table.IsZero() {
+				c.checkRule(rule, table)
+			}
+		}
+	}
+	c.checkFilters()
+}
+
+// checkRule applies a rule to the use of one table, or of all if table is nil.
+func (c *checker) checkRule(rule *contract.Rule, table *policy.Table) {
+	if !rule.Scope.Covers(c.principal) {
+		return
+	}
+	if rule.Result != nil {
+		c.verdict.resultRules = append(c.verdict.resultRules, rule)
+	}
+	if rule.Query != nil {
+		c.checkBlockedColumns(rule, table)
+		c.checkStars(rule)
+		c.checkLimit(rule)
+		c.checkJoinCount(rule)
+	}
+}
+
+func (c *checker) refuse(check Check, at query.Span, message string) {
+	c.add(Finding{Check: check, Level: contract.Block, Message: message}, at)
+}
+
+func (c *checker) broke(rule *contract.Rule, check Check, at query.Span, message string) {
+	c.add(Finding{Check: check, Rule: rule.Name, Level: rule.Enforcement, Message: message}, at)
+}
+
+// maxFindings keeps the verdict on a huge query small enough to read.
+const maxFindings = 100
+
+func (c *checker) full() bool { return len(c.verdict.Findings) >= maxFindings && !c.verdict.Valid() }
+
+func (c *checker) add(f Finding, at query.Span) {
+	// However many warnings came first, a refusal is recorded.
+	if len(c.verdict.Findings) >= maxFindings && (f.Level != contract.Block || c.full()) {
+		return
+	}
+	if slices.ContainsFunc(c.verdict.Findings, func(seen Finding) bool { return seen.Message == f.Message && seen.Rule == f.Rule }) {
+		return
+	}
+	if at = grammar.Clamp(at, len(c.verdict.sql)); at != (query.Span{}) && !c.rewritten {
+		f.Span = &Span{at.Start, at.End}
+	}
+	c.verdict.Findings = append(c.verdict.Findings, f)
+}

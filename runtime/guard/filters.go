@@ -1,0 +1,126 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dcgen/dcgen/internal/bind"
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/internal/prove"
+	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// proof is the outcome for one filter, which tables of one tenant rule share.
+type proof struct {
+	filter   policy.Filter
+	unproved map[*bind.Relation]prove.Place
+}
+
+// checkFilters applies required_filter_values and required_filter to every scan.
+func (c *checker) checkFilters() {
+	var proofs []proof
+	key := c.policy.Grammar.ColumnKey
+	for _, table := range c.tables {
+		for _, filter := range table.Filters(c.principal) {
+			c.verdict.confidential = c.verdict.confidential || filter.Limited
+			i := slices.IndexFunc(proofs, func(p proof) bool {
+				return p.filter.Limited == filter.Limited && key(p.filter.Column.Name) == key(filter.Column.Name) &&
+					slices.Equal(p.filter.Values, filter.Values)
+			})
+			if i < 0 {
+				i, proofs = len(proofs), append(proofs, proof{filter, prove.Unproved(c.statement, c.goal(filter))})
+			}
+			for _, scan := range c.statement.Scans {
+				if place, failed := proofs[i].unproved[scan]; failed && scan.Table == table.Bound && !c.full() {
+					c.missingFilter(filter, scan, place)
+				}
+			}
+		}
+	}
+}
+
+func (c *checker) goal(filter policy.Filter) prove.Goal {
+	goal := prove.Goal{Column: c.policy.Grammar.ColumnKey(filter.Column.Name), Test: c.narrows, Links: c.links}
+	if filter.Limited {
+		goal.Test, goal.Links = c.limitsTo(filter.Values), nil
+	}
+	return goal
+}
+
+func (c *checker) missingFilter(filter policy.Filter, scan *bind.Relation, place prove.Place) {
+	table := scan.Table.Name
+	if filter.Limited && len(filter.Values) == 0 {
+		c.broke(filter.Rule, CheckRequiredFilterValues, scan.At,
+			fmt.Sprintf("you have no %s values that allow reading %s; do not use that table", filter.Column.Name, table))
+		return
+	}
+	where := map[prove.Place]string{
+		prove.InWhere:    "to the WHERE clause of the SELECT that reads %s, outside any OR",
+		prove.InJoin:     "to the join on %s",
+		prove.InSubquery: "in a subquery that reads only %s, before it is sampled, pivoted or matched",
+	}[place]
+	where = fmt.Sprintf(where, table)
+	column := c.policy.Spell(scan.Name) + "." + c.policy.Spell(filter.Column.Name)
+	if filter.Limited {
+		c.broke(filter.Rule, CheckRequiredFilterValues, scan.At, fmt.Sprintf("add `%s` %s", c.policy.Predicate(column, filter), where))
+		return
+	}
+	c.broke(filter.Rule, CheckRequiredFilter, scan.At,
+		fmt.Sprintf("add a comparison of `%s` with a fixed value (=, IN, <, > or BETWEEN) %s", column, where))
+}
+
+// narrows recognises a comparison of a column with something that has no columns.
+func (c *checker) narrows(e query.Expr) (column query.Expr, nullable bool) {
+	constant := c.statement.IsConstant
+	switch e := e.(type) {
+	case *query.Compare:
+		if constant(e.Right) {
+			return e.Left, false
+		} else if constant(e.Left) {
+			return e.Right, false
+		}
+	case *query.In:
+		if !slices.ContainsFunc(e.List, func(value query.Expr) bool { return !constant(value) }) {
+			return e.X, false
+		}
+	case *query.Between:
+		if constant(e.Low) && constant(e.High) {
+			return e.X, false
+		}
+	case *query.IsNull:
+		return e.X, true
+	}
+	return nil, false
+}
+
+// links lists the declared joins that find at most one row of a table.
+func (c *checker) links(one *bind.Table) []prove.Link {
+	var links []prove.Link
+	add := func(many, key contract.Key) {
+		if c.policy.Key(key.Table) == c.policy.Key(one.Name) {
+			links = append(links, prove.Link{
+				Many:     func(t *bind.Table) bool { return c.policy.Key(t.Name) == c.policy.Key(many.Table) },
+				ManyKeys: c.keys(many),
+				OneKeys:  c.keys(key),
+			})
+		}
+	}
+	for _, join := range c.policy.Relationships(one.Name) {
+		if join.Type == contract.ManyToOne || join.Type == contract.OneToOne {
+			add(join.From, join.To)
+		}
+		if join.Type == contract.OneToMany || join.Type == contract.OneToOne {
+			add(join.To, join.From)
+		}
+	}
+	return links
+}
+
+func (c *checker) keys(end contract.Key) []string {
+	keys := make([]string, len(end.Columns))
+	for i, name := range end.Columns {
+		keys[i] = c.policy.Grammar.ColumnKey(name)
+	}
+	return keys
+}

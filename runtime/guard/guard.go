@@ -1,0 +1,78 @@
+// Package guard checks SQL against a contract.
+//
+// A query passes only when every table and column in it has been resolved and
+// every rule is proved to hold. What the guard cannot understand, it refuses.
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect"
+)
+
+// Guard checks queries against one contract. It is safe for concurrent use.
+type Guard struct {
+	policy *policy.Policy
+}
+
+// New returns a guard that needs no database.
+func New(c *contract.Contract, d dialect.Dialect) (*Guard, error) {
+	if c == nil || d == nil {
+		return nil, errors.New("guard: a contract and a dialect are needed")
+	}
+	if c.Dialect != d.Name() {
+		return nil, fmt.Errorf("guard: the contract is for %s, but the dialect is %s", c.Dialect, d.Name())
+	}
+	for i := range c.Rules {
+		if err := validate(&c.Rules[i]); err != nil {
+			return nil, fmt.Errorf("guard: rule %s: %w", c.Rules[i].Name, err)
+		}
+	}
+	return &Guard{policy: policy.New(c, d.Grammar())}, nil
+}
+
+// validate catches, in a contract built by hand, what would silently not be enforced.
+func validate(rule *contract.Rule) error {
+	if level := rule.Enforcement; level != contract.Block && level != contract.Warn && level != contract.Log {
+		return fmt.Errorf("the enforcement %q is not block, warn or log", level)
+	}
+	if rule.Query != nil && rule.Query.UseMetrics {
+		return errors.New("this version cannot enforce use_metrics")
+	}
+	if rule.Result != nil {
+		for _, bound := range []string{rule.Result.Min, rule.Result.Max} {
+			if _, ok := decimal(bound); bound != "" && !ok {
+				return fmt.Errorf("the bound %q is not a number", bound)
+			}
+		}
+	}
+	return nil
+}
+
+// WithDatabase returns a guard that reads each table's columns from db when it
+// is first used, trusts them over the catalog, and can Explain.
+func (g *Guard) WithDatabase(db adapter.Adapter) (*Guard, error) {
+	if db.Dialect() != g.Contract().Dialect {
+		return nil, fmt.Errorf("guard: the contract is for %s, but the database speaks %s", g.Contract().Dialect, db.Dialect())
+	}
+	return &Guard{policy: g.policy.WithDatabase(db)}, nil
+}
+
+// Contract returns the contract, which must not be changed.
+func (g *Guard) Contract() *contract.Contract { return g.policy.Contract }
+
+// Policy is for dcgen's own use; its type is not part of the API.
+func (g *Guard) Policy() *policy.Policy { return g.policy }
+
+// Check judges sql for the caller in ctx, without running or planning it.
+func (g *Guard) Check(ctx context.Context, sql string) Verdict {
+	c := checker{policy: g.policy, principal: contract.Principal(ctx)}
+	c.verdict = Verdict{checked: true, sql: sql, principal: c.principal}
+	c.run(ctx, sql)
+	return c.verdict
+}

@@ -1,0 +1,123 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/bind"
+	"github.com/dcgen/dcgen/internal/prove"
+	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// checkJoins warns of joins that depart from the declared relationships.
+func (c *checker) checkJoins() {
+	if len(c.policy.Contract.Relationships) == 0 {
+		return
+	}
+	for _, block := range c.statement.Blocks {
+		if _, joined := block.From.(*bind.Join); !joined {
+			continue
+		}
+		graph := c.joinGraph(block)
+		c.checkJoinKeys(graph)
+		for _, edge := range graph.edges {
+			if edge.keyed {
+				c.checkJoinFilter(edge)
+			}
+		}
+		c.checkFanOut(block, graph)
+	}
+}
+
+func (c *checker) warn(check Check, at query.Span, format string, args ...any) {
+	c.add(Finding{Check: check, Level: contract.Warn, Message: fmt.Sprintf(format, args...)}, at)
+}
+
+func (c *checker) checkJoinKeys(graph *joinGraph) {
+	for _, edge := range graph.edges {
+		// Two tables that meet only through others are not joined to each other.
+		joined := graph.linked[[2]*bind.Relation{edge.from, edge.to}] || !graph.connected.same(edge.from, edge.to)
+		if !joined || graph.keyed.same(edge.from, edge.to) || !c.policy.For(c.principal).HasJoin(edge.join) {
+			continue
+		}
+		terms := make([]string, len(edge.join.From.Columns))
+		for i := range terms {
+			terms[i] = fmt.Sprintf("%s.%s = %s.%s", c.policy.Spell(edge.from.Name), c.policy.Spell(edge.join.From.Columns[i]),
+				c.policy.Spell(edge.to.Name), c.policy.Spell(edge.join.To.Columns[i]))
+		}
+		c.warn(CheckJoinKey, edge.to.At, "%s and %s are not joined on a declared key; join them on `%s`",
+			edge.join.From.Table, edge.join.To.Table, strings.Join(terms, " AND "))
+	}
+}
+
+func (c *checker) checkJoinFilter(edge joinEdge) {
+	if edge.join.RequiredFilter == "" || !c.policy.For(c.principal).HasJoin(edge.join) {
+		return
+	}
+	filter := c.policy.Fragment(edge.join.RequiredFilter)
+	if filter == nil {
+		return
+	}
+	for _, column := range filter.Columns {
+		key := c.policy.Grammar.ColumnKey(column.Name)
+		unproved := prove.Unproved(c.statement, prove.Goal{Column: key, Test: c.restricts})
+		_, fromOpen := unproved[edge.from.Scan()]
+		if _, toOpen := unproved[edge.to.Scan()]; fromOpen && toOpen {
+			c.warn(CheckJoinFilter, edge.from.At, "a join of %s and %s should filter on %s; add `%s`",
+				edge.join.From.Table, edge.join.To.Table, column.Name, edge.join.RequiredFilter)
+		}
+	}
+}
+
+// restricts recognises any test of one column against constants.
+func (c *checker) restricts(e query.Expr) (column query.Expr, nullable bool) {
+	var columns []query.Expr
+	query.Walk(e, func(e query.Expr) bool {
+		if _, ok := e.(*query.Column); ok && !c.statement.IsConstant(e) {
+			columns = append(columns, e)
+		}
+		return true
+	})
+	if len(columns) != 1 {
+		return nil, false
+	}
+	return columns[0], false
+}
+
+// checkFanOut warns of a total whose rows a join repeats.
+func (c *checker) checkFanOut(block *bind.Block, graph *joinGraph) {
+	for _, call := range block.Aggregates {
+		name := strings.ToUpper(call.Name)
+		if call.Distinct || name != "SUM" && name != "AVG" && name != "COUNT" {
+			continue
+		}
+		var counted []*bind.Relation
+		for _, arg := range call.Args {
+			counted = c.summed(counted, arg)
+		}
+		c.statement.Budget.Spend(len(graph.edges) * len(graph.edges))
+		if one, many := graph.repeats(counted); many != nil {
+			c.warn(CheckFanOut, call.Span, "%s counts a row of %s once for each matching row of %s; aggregate %[3]s in a subquery first",
+				name, one.Scan().Table.Name, many.Scan().Table.Name)
+		}
+	}
+}
+
+// summed appends the relations whose values e adds up. A CASE's conditions only choose.
+func (c *checker) summed(relations []*bind.Relation, e query.Expr) []*bind.Relation {
+	query.Walk(e, func(e query.Expr) bool {
+		if choice, ok := e.(*query.Case); ok {
+			for _, result := range choice.Results {
+				relations = c.summed(relations, result)
+			}
+			return false
+		}
+		if slot, ok := c.statement.Resolve(e); ok && !slices.Contains(relations, slot.Rel) {
+			relations = append(relations, slot.Rel)
+		}
+		return true
+	})
+	return relations
+}

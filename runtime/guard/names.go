@@ -1,0 +1,45 @@
+package guard
+
+import (
+	"fmt"
+
+	"github.com/dcgen/dcgen/internal/bind"
+	"github.com/dcgen/dcgen/internal/fuzzy"
+)
+
+var problemChecks = map[bind.ProblemKind]Check{
+	bind.BadStructure: CheckParse, bind.BadTable: CheckTable, bind.BadColumn: CheckColumn, bind.BadFunction: CheckFunction,
+}
+
+// checkNames reports the tables, columns and functions that the binder would not accept.
+func (c *checker) checkNames() {
+	const maxSuggestions = 20
+	for i, problem := range c.statement.Problems {
+		if c.full() {
+			return
+		}
+		message := problem.Message
+		if i < maxSuggestions {
+			message += c.suggest(problem)
+		}
+		c.refuse(problemChecks[problem.Kind], problem.At, message)
+	}
+}
+
+func (c *checker) suggest(problem bind.Problem) string {
+	nearest, ok := fuzzy.Nearest(problem.Name, func(yield func(string) bool) {
+		for _, r := range problem.Near {
+			table := c.byBound[r.Table]
+			for _, column := range r.Shape.Columns {
+				usable := column.Naming == bind.Named && (table == nil || !table.Blocks(column.Name, c.principal))
+				if usable && !yield(column.Name) {
+					return
+				}
+			}
+		}
+	})
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %s?", c.policy.Spell(nearest))
+}

@@ -1,0 +1,84 @@
+package session
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// Remaining is what is left of each budget. Nil is one with no limit, or a secret one.
+type Remaining struct {
+	Retries *int     `json:"retries,omitempty"`
+	Tokens  *int64   `json:"tokens,omitempty"`
+	CostUSD *float64 `json:"cost_usd,omitempty"`
+	Seconds *float64 `json:"seconds,omitempty"`
+}
+
+// usage is what a session has spent.
+type usage struct {
+	Retries int
+	Tokens  int64
+	// NanoUSD is whole billionths of a dollar, so that sums are exact.
+	NanoUSD    int64
+	SecretCost bool
+	Started    time.Time
+	Ended      State
+	Reason     string
+}
+
+const maxNanoUSD = math.MaxInt64 / 4
+
+func nanoUSD(usd float64) int64 {
+	if math.IsNaN(usd) || usd*1e9 >= maxNanoUSD {
+		return maxNanoUSD
+	}
+	return int64(math.Round(max(usd, 0) * 1e9))
+}
+
+func (u *usage) end(state State, reason string) {
+	if u.Ended == "" {
+		u.Ended, u.Reason = state, reason
+	}
+}
+
+// state judges the usage. A limit of zero allows calls until something is spent.
+func (u *usage) state(limits contract.Limits, now time.Time) (State, string) {
+	switch {
+	case u.Ended != "":
+		return u.Ended, u.Reason
+	case limits.Retries != nil && u.Retries >= max(*limits.Retries, 1):
+		return Violated, fmt.Sprintf("%d queries were blocked or failed, and max_retries is %d", u.Retries, *limits.Retries)
+	case limits.Tokens != nil && u.Tokens >= max(*limits.Tokens, 1):
+		return Violated, fmt.Sprintf("the budget of %d tokens is spent", *limits.Tokens)
+	case limits.CostUSD != nil && u.NanoUSD >= max(nanoUSD(*limits.CostUSD), 1):
+		return Violated, fmt.Sprintf("the budget of $%g is spent", *limits.CostUSD)
+	case u.Started.IsZero():
+		return Drafted, ""
+	case limits.Duration != nil && now.Sub(u.Started) > *limits.Duration:
+		return Expired, fmt.Sprintf("its %s have passed", *limits.Duration)
+	}
+	return Active, ""
+}
+
+func (u *usage) remaining(limits contract.Limits, now time.Time) Remaining {
+	var left Remaining
+	if limits.Retries != nil {
+		left.Retries = new(max(*limits.Retries-u.Retries, 0))
+	}
+	if limits.Tokens != nil {
+		left.Tokens = new(max(*limits.Tokens-u.Tokens, 0))
+	}
+	if limits.CostUSD != nil && !u.SecretCost {
+		left.CostUSD = new(float64(max(nanoUSD(*limits.CostUSD)-u.NanoUSD, 0)) / 1e9)
+	}
+	if limits.Duration != nil {
+		duration := *limits.Duration
+		if !u.Started.IsZero() {
+			duration -= now.Sub(u.Started)
+		}
+		left.Seconds = new(math.Ceil(max(duration, 0).Seconds()))
+	}
+	return left
+}

@@ -1,0 +1,109 @@
+// Package tools gives an agent its tools: each a typed method of Kit, and a
+// neutral Tool that any framework can call.
+//
+// Every route to data goes through the guard, and every answer holds only what
+// the caller may use.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/session"
+)
+
+// Kit is the tools of one contract under one session. It is safe for concurrent use.
+type Kit struct {
+	guard     *guard.Guard
+	policy    *policy.Policy
+	session   *session.Session
+	principal *string
+	observers []func(Call)
+	logger    *slog.Logger
+}
+
+// Option configures a Kit.
+type Option func(*Kit)
+
+// WithPrincipal fixes the caller, whatever each call's context says.
+func WithPrincipal(principal string) Option { return func(k *Kit) { k.principal = &principal } }
+
+// WithSession charges calls to s instead of to a new session.
+func WithSession(s *session.Session) Option { return func(k *Kit) { k.session = s } }
+
+// WithObserver calls observe after every tool call. Calls may be concurrent.
+func WithObserver(observe func(Call)) Option {
+	return func(k *Kit) { k.observers = append(k.observers, observe) }
+}
+
+// WithLogger logs each decision on a query. Without it nothing is logged.
+func WithLogger(logger *slog.Logger) Option { return func(k *Kit) { k.logger = logger } }
+
+// New returns tools that read db, as g allows. With a nil db they use g's
+// database; without one, the tools that read rows return ErrNoDatabase.
+func New(g *guard.Guard, db adapter.Adapter, options ...Option) (*Kit, error) {
+	if g == nil {
+		return nil, errors.New("tools: a guard is needed")
+	}
+	if db != nil {
+		var err error
+		if g, err = g.WithDatabase(db); err != nil {
+			return nil, err
+		}
+	}
+	k := &Kit{guard: g, policy: g.Policy()}
+	for _, option := range options {
+		option(k)
+	}
+	if k.session == nil {
+		k.session = session.New(g.Contract().Limits)
+	}
+	return k, nil
+}
+
+// Session returns the budget that calls are charged to.
+func (k *Kit) Session() *session.Session { return k.session }
+
+// Prompt describes the contract for this caller's system prompt.
+func (k *Kit) Prompt(ctx context.Context) string { return Prompt(k.identify(ctx), k.guard) }
+
+func (k *Kit) identify(ctx context.Context) context.Context {
+	if k.principal != nil {
+		return contract.WithPrincipal(ctx, *k.principal)
+	}
+	return ctx
+}
+
+// turn is one tool call in progress.
+type turn struct {
+	*Kit
+	Call
+	view policy.View
+	// left is the budget as the call began.
+	left session.Remaining
+}
+
+// call runs a tool within the session's budget, and tells the observers.
+func call[Args, Answer any](ctx context.Context, k *Kit, name string, args Args,
+	tool func(*turn, context.Context, Args) (*Answer, error),
+) (answer *Answer, err error) {
+	ctx = k.identify(ctx)
+	t := &turn{Kit: k, Call: Call{Tool: name, Principal: contract.Principal(ctx)}}
+	t.view = k.policy.For(t.Principal)
+	if t.left, err = k.session.Admit(ctx); err == nil {
+		answer, err = tool(t, ctx, args)
+	}
+	t.Err = err
+	if len(k.observers) > 0 {
+		// Arguments are plain data, so this cannot fail.
+		t.Args, _ = json.Marshal(args)
+	}
+	k.report(ctx, t.Call)
+	return answer, err
+}

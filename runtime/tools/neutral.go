@@ -1,0 +1,151 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Tool is a tool in a form that any agent framework can use.
+type Tool struct {
+	Name        string
+	Description string
+	// InputSchema and OutputSchema are JSON Schemas.
+	InputSchema  json.RawMessage
+	OutputSchema json.RawMessage
+	// Call takes a JSON object and returns the text for the model. The text of
+	// an error is for the model too: it starts with BLOCKED or ERROR.
+	Call func(ctx context.Context, args json.RawMessage) (string, error)
+}
+
+// All returns every tool.
+func (k *Kit) All() []Tool {
+	var all []Tool
+	for _, d := range definitions() {
+		tool := d.Tool
+		tool.Call = func(ctx context.Context, args json.RawMessage) (string, error) {
+			text, err := d.invoke(ctx, k, args)
+			if err != nil {
+				return "", toolError(err)
+			}
+			return text, nil
+		}
+		all = append(all, tool)
+	}
+	return all
+}
+
+// definition is a Tool that is not yet bound to a Kit.
+type definition struct {
+	Tool
+	invoke func(context.Context, *Kit, json.RawMessage) (string, error)
+}
+
+var definitions = sync.OnceValue(func() []definition {
+	return []definition{
+		define("describe_table", "List a table's columns, with their types and meanings, and the filters that queries on it need.",
+			func(k *Kit, ctx context.Context, a tableArgs) (*TableInfo, error) {
+				return k.DescribeTable(ctx, a.Schema, a.Table)
+			}),
+		define("preview_table", "Show a few rows of a table.", (*Kit).PreviewTable),
+		define("list_metrics", "List the agreed business metrics. Look for one before you write your own formula.", (*Kit).ListMetrics),
+		define("lookup_metric", "Get a metric's SQL, filters and impacts. An inexact name returns candidates.",
+			func(k *Kit, ctx context.Context, a metricArgs) (*MetricLookup, error) {
+				return k.LookupMetric(ctx, a.MetricName)
+			}),
+		define("lookup_domain", "Get a business area's description, metrics and tables. An inexact name returns candidates.",
+			func(k *Kit, ctx context.Context, a domainArgs) (*DomainLookup, error) {
+				return k.LookupDomain(ctx, a.Name)
+			}),
+		define("lookup_relationships", "List a table's declared joins, or find the shortest join path to another table.",
+			func(k *Kit, ctx context.Context, a relationshipArgs) (*Joins, error) {
+				return k.LookupRelationships(ctx, a.Table, a.TargetTable)
+			}),
+		define("trace_metric_impacts", "Find which metrics move a metric, or which it moves.", (*Kit).TraceMetricImpacts),
+		define("inspect_query", "Check a query against the contract without running it. This spends no retry.",
+			func(k *Kit, ctx context.Context, a sqlArgs) (*Inspection, error) { return k.InspectQuery(ctx, a.SQL) }),
+		define("run_query", "Check a query against the contract and run it. A blocked or failed query spends a retry.",
+			func(k *Kit, ctx context.Context, a sqlArgs) (*Rows, error) { return k.RunQuery(ctx, a.SQL) }),
+	}
+})
+
+func define[Args, Answer any](name, description string, method func(*Kit, context.Context, Args) (*Answer, error)) definition {
+	input, inputText := schemaOf[Args]()
+	_, outputText := schemaOf[Answer]()
+	return definition{
+		Tool: Tool{Name: name, Description: description, InputSchema: inputText, OutputSchema: outputText},
+		invoke: func(ctx context.Context, k *Kit, text json.RawMessage) (string, error) {
+			var args Args
+			if problem := decode(text, input, &args); problem != nil {
+				_, err := call(ctx, k, name, args, func(*turn, context.Context, Args) (*Answer, error) {
+					return nil, badArgument("the arguments of %s are wrong: %.300s", name, problem)
+				})
+				return "", err
+			}
+			answer, err := method(k, ctx, args)
+			if err != nil {
+				return "", err
+			}
+			return render(answer)
+		},
+	}
+}
+
+func schemaOf[T any]() (*jsonschema.Schema, json.RawMessage) {
+	schema, err := jsonschema.For[T](nil)
+	if err == nil {
+		var text []byte
+		if text, err = json.Marshal(schema); err == nil {
+			return schema, text
+		}
+	}
+	panic(fmt.Sprintf("tools: %T has no JSON Schema: %v", *new(T), err))
+}
+
+// decode reads arguments strictly. A null counts as absent, as models often send one.
+func decode[Args any](text json.RawMessage, schema *jsonschema.Schema, args *Args) error {
+	if len(bytes.TrimSpace(text)) == 0 {
+		text = json.RawMessage("{}")
+	}
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(text, &fields) != nil {
+		return fmt.Errorf("they must be one JSON object, with %s", strings.Join(schema.PropertyOrder, ", "))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	decoder.UseNumber()
+	if err := decoder.Decode(args); err != nil {
+		return fmt.Errorf("%w; it takes %s", err, strings.Join(schema.PropertyOrder, ", "))
+	}
+	for _, name := range schema.Required {
+		if value := fields[name]; value == nil || string(value) == "null" {
+			return fmt.Errorf("%s is missing", name)
+		}
+	}
+	return nil
+}
+
+// render writes an answer as JSON, after any warnings and log messages.
+func render[Answer any](answer *Answer) (string, error) {
+	var text strings.Builder
+	if rows, ok := any(answer).(*Rows); ok {
+		for _, list := range []struct {
+			title    string
+			messages []string
+		}{{"WARNINGS:", rows.Warnings}, {"LOG:", rows.LogMessages}} {
+			if len(list.messages) > 0 {
+				text.WriteString(list.title + "\n- " + strings.Join(list.messages, "\n- ") + "\n\n")
+			}
+		}
+		rows.Warnings, rows.LogMessages = nil, nil
+	}
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(answer)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}

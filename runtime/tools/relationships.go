@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+type relationshipArgs struct {
+	Table       string `json:"table" jsonschema:"As schema.table."`
+	TargetTable string `json:"target_table,omitempty" jsonschema:"A table to find the shortest join path to."`
+}
+
+// Joins is the answer of lookup_relationships.
+type Joins struct {
+	Relationships []Join `json:"relationships"`
+	// JoinPath and Hops are set when there is a target. With no path, Hops is nil.
+	JoinPath []Join `json:"join_path,omitzero"`
+	Hops     *int   `json:"hops,omitempty"`
+}
+
+// Join is a declared relationship. The columns of a composite key are separated by commas.
+type Join struct {
+	From           string               `json:"from"`
+	To             string               `json:"to"`
+	Type           contract.Cardinality `json:"type"`
+	Description    string               `json:"description,omitempty"`
+	RequiredFilter string               `json:"required_filter,omitempty"`
+	Preferred      bool                 `json:"preferred,omitempty"`
+}
+
+// LookupRelationships lists a table's joins, preferred first. With a target, it
+// also finds the shortest path there.
+func (k *Kit) LookupRelationships(ctx context.Context, table, target string) (*Joins, error) {
+	return call(ctx, k, "lookup_relationships", relationshipArgs{table, target}, (*turn).relationships)
+}
+
+func (t *turn) relationships(_ context.Context, args relationshipArgs) (*Joins, error) {
+	from, ok := t.view.FindTable(args.Table)
+	if !ok {
+		return nil, badArgument("%s", policy.NotAllowed(args.Table))
+	}
+	answer := &Joins{Relationships: describeJoins(t.view.Joins(from))}
+	if args.TargetTable == "" {
+		return answer, nil
+	}
+	to, ok := t.view.FindTable(args.TargetTable)
+	if !ok {
+		return nil, badArgument("%s", policy.NotAllowed(args.TargetTable))
+	}
+	path, found := t.shortestPath(t.view.Key(from), t.view.Key(to))
+	if answer.JoinPath = describeJoins(path); found {
+		answer.Hops = new(len(path))
+	}
+	return answer, nil
+}
+
+// shortestPath searches breadth first, so that preferred joins win among paths of one length.
+func (t *turn) shortestPath(from, to contract.TableName) ([]*contract.Relationship, bool) {
+	paths := map[contract.TableName][]*contract.Relationship{from: nil}
+	for queue := []contract.TableName{from}; len(queue) > 0; queue = queue[1:] {
+		here := queue[0]
+		if here == to {
+			return paths[here], true
+		}
+		for _, join := range t.view.Joins(here) {
+			for _, next := range []contract.TableName{t.view.Key(join.From.Table), t.view.Key(join.To.Table)} {
+				if _, seen := paths[next]; !seen {
+					paths[next], queue = append(slices.Clip(paths[here]), join), append(queue, next)
+				}
+			}
+		}
+	}
+	return nil, false
+}
+
+func describeJoins(list []*contract.Relationship) []Join {
+	joins := []Join{}
+	for _, r := range list {
+		joins = append(joins, Join{spellKey(r.From), spellKey(r.To), r.Type, r.Description, r.RequiredFilter, r.Preferred})
+	}
+	return joins
+}
+
+func spellKey(key contract.Key) string {
+	prefix := key.Table.String() + "."
+	return prefix + strings.Join(key.Columns, ", "+prefix)
+}

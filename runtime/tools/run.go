@@ -1,0 +1,140 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/session"
+)
+
+// Rows is the answer of the tools that read data. Cells are as in adapter.Result.
+type Rows struct {
+	Columns   []string       `json:"columns"`
+	Rows      [][]any        `json:"rows"`
+	RowCount  int            `json:"row_count"`
+	Truncated bool           `json:"truncated"`
+	Session   session.Status `json:"session"`
+	// Warnings and LogMessages come before the JSON in the text of an answer.
+	Warnings    []string `json:"warnings,omitempty"`
+	LogMessages []string `json:"log_messages,omitempty"`
+}
+
+// RunQuery checks sql and runs it. A refusal is a *BlockedError and a failure
+// an *ExecError; each spends a retry.
+func (k *Kit) RunQuery(ctx context.Context, sql string) (*Rows, error) {
+	return call(ctx, k, "run_query", sqlArgs{sql}, func(t *turn, ctx context.Context, args sqlArgs) (*Rows, error) {
+		return t.run(ctx, args.SQL, true)
+	})
+}
+
+// run is the one route to data. Unless whole, the rows are a sample, whose number says nothing.
+func (t *turn) run(ctx context.Context, sql string, whole bool) (*Rows, error) {
+	if t.policy.DB == nil {
+		return nil, ErrNoDatabase
+	}
+	judged, err := t.judge(ctx, sql)
+	if err != nil {
+		return nil, t.failed(ctx, err, true)
+	}
+	if err := t.reserve(ctx, judged); err != nil {
+		return nil, err
+	}
+	query := t.guard.Query(judged.Verdict)
+	if left := t.left.Seconds; left != nil && (query.Timeout == 0 || *left < query.Timeout.Seconds()) {
+		query.Timeout = time.Duration(max(*left, 1) * float64(time.Second))
+	}
+	t.Ran = true
+	result, err := t.policy.DB.Execute(ctx, query)
+	if err != nil {
+		return nil, t.failed(ctx, err, judged.Confidential())
+	}
+	checkResult := t.guard.CheckValues
+	if whole {
+		checkResult = t.guard.CheckResult
+	}
+	verdict := checkResult(judged.Verdict, result)
+	if t.Findings = verdict.Findings; !verdict.Valid() {
+		return nil, t.blocked(ctx)
+	}
+	status, err := t.session.Status(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t.Result = result
+	return &Rows{
+		Columns: result.Columns, Rows: result.Rows, RowCount: len(result.Rows), Truncated: result.Truncated, Session: status,
+		Warnings: verdict.Messages(contract.Warn), LogMessages: verdict.Messages(contract.Log),
+	}, nil
+}
+
+// reserve refuses a query that is invalid, or that the budget cannot pay for.
+func (t *turn) reserve(ctx context.Context, judged judgement) error {
+	if !judged.Valid() {
+		return t.blocked(ctx)
+	}
+	if judged.estimate.CostUSD == nil {
+		return nil
+	}
+	fits, err := t.session.Reserve(ctx, *judged.estimate.CostUSD, judged.Confidential())
+	if err != nil || fits {
+		return err
+	}
+	t.Findings = append(slices.Clip(t.Findings), guard.Finding{
+		Check: guard.CheckCost, Level: contract.Block,
+		Message: "the query would cost more than is left of the session's budget; read fewer columns or rows",
+	})
+	return t.blocked(ctx)
+}
+
+// blocked spends a retry on the turn's findings.
+func (t *turn) blocked(ctx context.Context) error {
+	var rule string
+	for _, finding := range t.Findings {
+		if finding.Level == contract.Block && rule == "" {
+			rule = finding.Rule
+		}
+	}
+	left, err := t.spendRetry(ctx, rule)
+	if err != nil {
+		return err
+	}
+	return &BlockedError{Findings: t.Findings, Remaining: left}
+}
+
+// failed spends a retry on the database's error.
+func (t *turn) failed(ctx context.Context, cause error, confidential bool) error {
+	if failure, ok := errors.AsType[*adapter.QueryError](cause); ok && confidential {
+		cause = &adapter.QueryError{
+			Class:   failure.Class,
+			Message: failure.Class + " (the details are withheld, as they may quote data that you cannot see)",
+		}
+	} else if !ok && confidential && !isOutage(cause) {
+		cause = errors.New("the query failed (the details are withheld, as they may quote data that you cannot see)")
+	}
+	left, err := t.spendRetry(ctx, "")
+	if err != nil {
+		return err
+	}
+	return &ExecError{Err: cause, Remaining: left}
+}
+
+// isOutage recognises the errors that cannot depend on any row.
+func isOutage(err error) bool {
+	return slices.ContainsFunc([]error{adapter.ErrUnavailable, adapter.ErrTimeout, context.Canceled, context.DeadlineExceeded},
+		func(kind error) bool { return errors.Is(err, kind) })
+}
+
+func (t *turn) spendRetry(ctx context.Context, rule string) (session.Remaining, error) {
+	// A caller that hangs up is still charged.
+	ctx = context.WithoutCancel(ctx)
+	if err := t.session.Fail(ctx, rule); err != nil {
+		return session.Remaining{}, err
+	}
+	status, err := t.session.Status(ctx)
+	return status.Remaining, err
+}

@@ -1,0 +1,154 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/fragment"
+	"github.com/dcgen/dcgen/internal/policy"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+type tableArgs struct {
+	Schema string `json:"schema" jsonschema:"The schema, or database.schema."`
+	Table  string `json:"table"`
+}
+
+// TableInfo is the answer of describe_table.
+type TableInfo struct {
+	Table       string       `json:"table"`
+	Description string       `json:"description,omitempty"`
+	Columns     []ColumnInfo `json:"columns"`
+	// Partial says that the table may have more columns.
+	Partial bool         `json:"partial,omitempty"`
+	Filters []FilterInfo `json:"required_filters,omitempty"`
+}
+
+// ColumnInfo is a column of a TableInfo.
+type ColumnInfo struct {
+	Name        string `json:"name"`
+	Type        string `json:"type,omitempty"`
+	Nullable    bool   `json:"nullable"`
+	Description string `json:"description,omitempty"`
+	Blocked     bool   `json:"blocked,omitempty"`
+}
+
+// FilterInfo is a filter that queries on a table need.
+type FilterInfo struct {
+	Column string `json:"column"`
+	// SQL is the condition to write, or empty if any narrowing of Column will do.
+	SQL         string               `json:"sql,omitempty"`
+	Rule        string               `json:"rule"`
+	Enforcement contract.Enforcement `json:"enforcement"`
+}
+
+// DescribeTable lists a table's columns and the filters that it needs.
+func (k *Kit) DescribeTable(ctx context.Context, schema, table string) (*TableInfo, error) {
+	return call(ctx, k, "describe_table", tableArgs{schema, table}, (*turn).describe)
+}
+
+func (t *turn) describe(ctx context.Context, args tableArgs) (*TableInfo, error) {
+	table, err := t.findTable(ctx, args.Schema, args.Table)
+	if err != nil {
+		return nil, err
+	}
+	info := &TableInfo{Table: table.Name.String(), Description: table.Description, Columns: []ColumnInfo{}, Partial: !table.Complete}
+	for _, column := range table.Columns {
+		info.Columns = append(info.Columns, ColumnInfo{
+			Name: column.Name, Type: column.Type, Nullable: !column.NotNull, Description: column.Description,
+			Blocked: table.Blocks(column.Name, t.Principal),
+		})
+	}
+	for _, filter := range table.Filters(t.Principal) {
+		if filter.Rule.Enforcement == contract.Log {
+			continue
+		}
+		needed := FilterInfo{Column: filter.Column.Name, Rule: filter.Rule.Name, Enforcement: filter.Rule.Enforcement}
+		if len(filter.Values) > 0 {
+			needed.SQL = t.policy.Predicate(t.policy.Spell(filter.Column.Name), filter)
+		}
+		info.Filters = append(info.Filters, needed)
+	}
+	return info, nil
+}
+
+// findTable resolves a tool's arguments to a table that the caller can use.
+func (t *turn) findTable(ctx context.Context, schema, name string) (*policy.Table, error) {
+	written := name
+	if schema != "" {
+		written = schema + "." + name
+	}
+	found, ok := t.view.FindTable(written)
+	var err error = policy.NotAllowed(written)
+	var table *policy.Table
+	if ok {
+		table, err = t.policy.Resolve(ctx, policy.Parts(found), t.Principal)
+	}
+	if refusal, ok := errors.AsType[policy.Refusal](err); ok {
+		t.Findings = []guard.Finding{{Check: guard.CheckTable, Level: contract.Block, Message: string(refusal)}}
+		return nil, &BlockedError{Findings: t.Findings, Remaining: t.left}
+	} else if err != nil {
+		return nil, &ExecError{Err: err, Remaining: t.left}
+	}
+	return table, nil
+}
+
+// Preview holds the arguments of preview_table.
+type Preview struct {
+	Schema string `json:"schema" jsonschema:"The schema, or database.schema."`
+	Table  string `json:"table"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"Rows to show: 5 by default, at most 100."`
+	Where  string `json:"where,omitempty" jsonschema:"A SQL condition on the table's columns."`
+}
+
+// PreviewTable returns a few rows, without blocked columns and within the caller's values.
+func (k *Kit) PreviewTable(ctx context.Context, preview Preview) (*Rows, error) {
+	return call(ctx, k, "preview_table", preview, (*turn).preview)
+}
+
+func (t *turn) preview(ctx context.Context, args Preview) (*Rows, error) {
+	if t.policy.DB == nil {
+		return nil, ErrNoDatabase
+	}
+	if args.Limit < 0 {
+		return nil, badArgument("limit must be from 1 to 100")
+	}
+	table, err := t.findTable(ctx, args.Schema, args.Table)
+	if errors.As(err, new(*BlockedError)) {
+		return nil, t.blocked(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+	g := t.policy.Grammar
+	var columns, conditions []string
+	for _, column := range table.Columns {
+		if !table.Blocks(column.Name, t.Principal) {
+			columns = append(columns, g.QuoteName(column.Name))
+		}
+	}
+	if len(columns) == 0 {
+		return nil, badArgument("every column of %s is blocked", table.Name)
+	}
+	for _, filter := range table.Filters(t.Principal) {
+		if len(filter.Values) > 0 && filter.Rule.Enforcement != contract.Log {
+			conditions = append(conditions, t.policy.Predicate(g.QuoteName(filter.Column.Name), filter))
+		}
+	}
+	if strings.TrimSpace(args.Where) != "" {
+		if _, err := fragment.Parse(g, args.Where); err != nil {
+			t.Findings = []guard.Finding{{Check: guard.CheckParse, Level: contract.Block, Message: "where must be one condition: " + err.Message}}
+			return nil, t.blocked(ctx)
+		}
+		// The line break ends any comment.
+		conditions = append(conditions, "("+args.Where+"\n)")
+	}
+	sql := "SELECT " + strings.Join(columns, ", ") + " FROM " + t.policy.Quote(table.Name)
+	if len(conditions) > 0 {
+		sql += " WHERE " + strings.Join(conditions, " AND ")
+	}
+	return t.run(ctx, fmt.Sprintf("%s LIMIT %d", sql, min(cmp.Or(args.Limit, 5), 100)), false)
+}
