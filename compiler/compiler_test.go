@@ -102,7 +102,7 @@ func TestMetricSQL(t *testing.T) {
 		"COUNT(customers.id)":                        {untranslated: "customers.id is not a column"},
 		"COUNT(c.region)":                            {untranslated: "c.region is not a column"},
 		"SUM(amount) / other":                        {untranslated: "built on metric other"},
-		"SUM(amount) FROM orders":                    {untranslated: "not one expression"},
+		"SUM(amount) FROM orders":                    {untranslated: "does not parse"},
 		"SUM(amount) / (SELECT 1)":                   {untranslated: "subquery"},
 		"revenue / visits":                           {untranslated: "no aggregate"},
 	} {

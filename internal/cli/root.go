@@ -57,7 +57,10 @@ func (a *app) root() *cobra.Command {
 	})
 	root.PersistentFlags().StringVar(&a.configPath, "config", "", "project `file` (default dcgen.yaml or contractops.yaml)")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say what is being done")
-	root.AddCommand()
+	root.AddCommand(
+		a.generateCommand(), a.validateCommand(), a.exportCommand(),
+		a.inspectCommand(), a.queryCommand(), a.promptCommand(),
+	)
 	return root
 }
 

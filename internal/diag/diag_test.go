@@ -55,9 +55,9 @@ func TestPrintSortsDeduplicatesAndEscapes(t *testing.T) {
 		"::error file=a%2Cb.yml,line=2,col=6,endLine=2,endColumn=10,title=bad-value::100%25%0A::error::x\n", printed(diag.GitHub))
 }
 
-func TestNearest(t *testing.T) {
-	for word, want := range map[string]string{"nmae": "name", "NAME": "name", "table_": "table", "colour": "", "x": ""} {
-		got, _ := diag.Nearest(word, slices.Values([]string{"tables", "table", "name", "id"}))
-		assert.Equal(t, want, got, word)
-	}
+func TestHint(t *testing.T) {
+	var list diag.List
+	names := slices.Values([]string{"tables", "name"})
+	assert.Equal(t, ` (did you mean "name"?)`, list.Hint("nmae", names))
+	assert.Empty(t, list.Hint("colour", names))
 }

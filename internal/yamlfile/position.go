@@ -143,7 +143,7 @@ func escapedSpace(text string) bool {
 		return false
 	}
 	r, _, _, err := strconv.UnquoteChar(text, '"')
-	return err == nil && unicode.IsSpace(r) || strings.Contains(" \t\nN_LP", text[1:2])
+	return err == nil && unicode.IsSpace(r) || strings.ContainsAny(text[1:2], " \t\nN_LP")
 }
 
 var escapeDigits = map[rune]int{'x': 2, 'u': 4, 'U': 8}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/fuzzy"
 )
 
 // layout is what a struct's tags say.
@@ -92,7 +93,7 @@ func (n Node) decodeStruct(v reflect.Value) bool {
 // top of a file, a key that is no slip may hold anchors for use further down.
 func (n Node) unknownKey(entry Entry[Node], l *layout) string {
 	key := entry.Key.V
-	meant, slip := diag.Nearest(key, maps.Keys(l.fields))
+	meant, slip := fuzzy.Nearest(key, maps.Keys(l.fields))
 	switch {
 	case slip:
 		n.file.diags.Add(entry.Key.Pos, diag.UnknownKey, "unknown key %q (did you mean %q?)", key, meant)

@@ -23,12 +23,15 @@ type Value[T any] struct {
 	node Node
 }
 
-// The usual values.
 type (
+	// String is text and its position.
 	String = Value[string]
-	Bool   = Value[bool]
-	Int    = Value[int]
-	Float  = Value[float64]
+	// Bool is a boolean and its position.
+	Bool = Value[bool]
+	// Int is a whole number and its position.
+	Int = Value[int]
+	// Float is a number and its position.
+	Float = Value[float64]
 )
 
 // IsSet reports whether the file gave a value of the right type.

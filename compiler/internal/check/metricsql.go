@@ -97,7 +97,7 @@ func (m *metricSQL) expression() []columnUse {
 	}
 	switch f, err := fragment.Parse(m.grammar, sql.V); {
 	case err != nil:
-		m.giveUp(sql.Within(err.Span.Start, err.Span.End), "its sql_expression is not one expression: %s", err.Message)
+		m.giveUp(sql.Within(err.Span.Start, err.Span.End), "its sql_expression does not parse: %s", err.Message)
 	case f.Subquery:
 		m.giveUp(sql.Pos, "its sql_expression holds a subquery")
 	case !f.Aggregates:

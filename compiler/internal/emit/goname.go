@@ -123,7 +123,7 @@ func typeID(prefix string, parts ...string) string {
 
 // Adding to this list renames users' identifiers, so it is fixed.
 var initialisms = map[string]bool{
-	"api": true, "csv": true, "html": true, "http": true, "id": true, "ip": true, "json": true, "pii": true,
+	"api": true, "csv": true, "hr": true, "html": true, "http": true, "id": true, "ip": true, "json": true, "pii": true,
 	"sku": true, "sql": true, "ssn": true, "uri": true, "url": true, "usd": true, "utc": true, "uuid": true, "xml": true,
 }
 

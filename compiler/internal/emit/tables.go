@@ -89,7 +89,7 @@ func (p *Package) declareColumnsOf(f *jen.File, t *contract.Table) *space {
 	for _, column := range t.Columns {
 		doc := column.Description
 		if column.Type != "" {
-			doc += " (" + column.Type + ")"
+			doc += " Type: " + column.Type + "."
 		}
 		columns.add(p.Names.of(check.Column, table+"."+column.Name), doc, typ, jen.Lit(column.Name))
 	}

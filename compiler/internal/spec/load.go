@@ -81,5 +81,9 @@ func (l *loader) read(name yamlfile.String, target any) bool {
 	}
 	l.Paths = append(l.Paths, path)
 	root, ok := yamlfile.Parse(path, data, l.diags)
+	if ok && root.IsNull() {
+		l.diags.Add(name.Pos, diag.BadValue, "%s is empty", path)
+		return false
+	}
 	return ok && root.Decode(target)
 }

@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/compiler"
+	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/dburl"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+// choice is a flag that takes one of a few words, the first by default.
+type choice struct {
+	value   string
+	options []string
+}
+
+func choiceFlag(cmd *cobra.Command, name, usage string, options ...string) *choice {
+	c := &choice{options[0], options}
+	cmd.Flags().Var(c, name, usage)
+	return c
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.options, "|") }
+
+func (c *choice) Set(value string) error {
+	if c.value = strings.ToLower(value); !slices.Contains(c.options, c.value) {
+		return fmt.Errorf("choose from %s", strings.Join(c.options, ", "))
+	}
+	return nil
+}
+
+// contractFlags adds the flags that choose a contract.
+func contractFlags(cmd *cobra.Command) *compiler.Options {
+	opts := new(compiler.Options)
+	cmd.Flags().StringVar(&opts.Contract, "contract", "", "contract `file`, in place of the project's")
+	cmd.Flags().StringVar(&opts.Dialect, "dialect", "", "SQL `dialect`, in place of the contract's")
+	return opts
+}
+
+// diagnosticFlags adds the flags of commands whose result is diagnostics.
+func diagnosticFlags(cmd *cobra.Command, opts *compiler.Options) *choice {
+	cmd.Flags().BoolVar(&opts.Strict, "strict", false, "treat warnings as errors")
+	return choiceFlag(cmd, "format", "how to print diagnostics", string(diag.Text), string(diag.JSON), string(diag.GitHub))
+}
+
+func principalFlag(cmd *cobra.Command) *string {
+	return cmd.Flags().String("principal", "", "the `caller` to act for (default unidentified)")
+}
+
+// compileContract is for commands that use a contract. Its warnings are the
+// business of validate, so they show only under -v.
+func (a *app) compileContract(opts compiler.Options) (*compiler.Project, error) {
+	opts.Config, opts.ContractOnly = a.configPath, true
+	project, diags, err := compiler.Compile(opts)
+	if err != nil {
+		return nil, err
+	}
+	if project == nil || a.verbose {
+		if err := a.report(diag.Text, diags); err != nil {
+			return nil, err
+		}
+	}
+	if project.Contract == nil {
+		return nil, errors.New("the project has no contract; set contract in dcgen.yaml, or pass --contract")
+	}
+	a.log().Info("compiled", "contract", project.Contract.Name, "digest", project.Contract.Digest)
+	return project, nil
+}
+
+func (a *app) newGuard(opts compiler.Options) (*guard.Guard, error) {
+	project, err := a.compileContract(opts)
+	if err != nil {
+		return nil, err
+	}
+	return guard.New(project.Contract, project.Dialect)
+}
+
+// dbFlags choose a database.
+type dbFlags struct{ url, seed string }
+
+func newDBFlags(cmd *cobra.Command) *dbFlags {
+	f := new(dbFlags)
+	cmd.Flags().StringVar(&f.url, "db", "", "database `URL`: duckdb: (in memory) or duckdb:PATH")
+	cmd.Flags().StringVar(&f.seed, "seed", "", "SQL `file` to run into an in-memory DuckDB first")
+	return f
+}
+
+func (f *dbFlags) given() bool { return f.url != "" || f.seed != "" }
+
+// open uses the project's database unless a flag names another.
+func (f *dbFlags) open(ctx context.Context, cfg *config.Config) (dburl.DB, error) {
+	if f.given() {
+		return dburl.Open(ctx, f.url, f.seed)
+	}
+	url, seed := cfg.Database.URL.V, cfg.Path(cfg.Database.Seed.V)
+	if cmp.Or(url, seed) == "" {
+		return nil, errors.New("there is no database; set database in dcgen.yaml, or pass --db or --seed")
+	}
+	return dburl.OpenIn(ctx, cfg.Dir(), url, seed)
+}
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
