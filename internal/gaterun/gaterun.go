@@ -1,0 +1,184 @@
+// Package gaterun turns a project's settings into a running gate. Generated
+// tests and the command both go through it.
+package gaterun
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect"
+	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+// DefaultProfile is the profile of a run that names none.
+const DefaultProfile = "default"
+
+// Settings are a project's gate keys. Paths are relative to the project's
+// folder, which is the working directory of a run.
+type Settings struct {
+	Executor string
+	// DatabaseURL may hold ${VAR}, which is read when the database is opened.
+	DatabaseURL string
+	Seed        string
+	BaselineDir string
+	Timeout     time.Duration
+	Profiles    map[string]gate.Thresholds
+}
+
+// HasDatabase reports whether the settings name one.
+func (s Settings) HasDatabase() bool { return s.DatabaseURL != "" || s.Seed != "" }
+
+// Profile returns the thresholds of a profile.
+func (s Settings) Profile(name string) (gate.Thresholds, error) {
+	thresholds, ok := s.Profiles[cmp.Or(name, DefaultProfile)]
+	if !ok {
+		return thresholds, fmt.Errorf("no thresholds profile is named %q: there are %s",
+			name, strings.Join(slices.Sorted(maps.Keys(s.Profiles)), ", "))
+	}
+	return thresholds, nil
+}
+
+// Code is the part of a gate that has to be linked in.
+type Code struct {
+	Agent gate.Agent
+	// Dialect and Open are nil in a project without a contract or a database.
+	Dialect dialect.Dialect
+	Open    func(context.Context, dbsource.Source) (adapter.Adapter, error)
+}
+
+// Job is one run, as plain data.
+type Job struct {
+	Settings   Settings
+	Thresholds gate.Thresholds
+	Contract   *contract.Contract
+	Scenarios  []gate.Scenario
+	Parallel   int
+	// Save makes each answer its scenario's baseline, in place of comparing them.
+	Save bool
+	// Force saves an answer even if it breaks its assertions.
+	Force bool
+}
+
+// Run is a job that is ready to start.
+type Run struct {
+	*gate.Gate
+	job   *Job
+	store gate.Store
+	db    adapter.Adapter
+}
+
+// Prepare opens the database and loads the baselines. It calls no agent.
+func Prepare(ctx context.Context, job *Job, code Code) (*Run, error) {
+	r := &Run{job: job, store: gate.Dir(job.Settings.BaselineDir)}
+	config := gate.Config{Agent: code.Agent, Executor: job.Settings.Executor, Timeout: job.Settings.Timeout, Parallel: job.Parallel}
+	if !job.Save {
+		config.Baselines, config.Thresholds = r.store, &job.Thresholds
+	}
+	var err error
+	if job.Contract != nil {
+		if config.Guard, err = guard.New(job.Contract, code.Dialect); err != nil {
+			return nil, err
+		}
+		if r.db, err = open(ctx, job, code); err != nil {
+			return nil, err
+		}
+		config.DB = r.db
+	}
+	if r.Gate, err = gate.New(ctx, config, job.Scenarios); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+func open(ctx context.Context, job *Job, code Code) (adapter.Adapter, error) {
+	if !job.Settings.HasDatabase() {
+		return nil, nil
+	}
+	source, err := dbsource.Resolve(".", job.Settings.DatabaseURL, job.Settings.Seed)
+	if err != nil {
+		return nil, err
+	}
+	if source.Dialect != job.Contract.Dialect || code.Open == nil {
+		return nil, fmt.Errorf("the database is %s, and the contract's dialect is %s", source.Dialect, job.Contract.Dialect)
+	}
+	db, err := code.Open(ctx, source)
+	if err != nil {
+		return nil, err // db may be a nil pointer inside an interface
+	}
+	return db, nil
+}
+
+// Keep saves a result as its scenario's baseline if the job says to and the result deserves it.
+func (r *Run) Keep(ctx context.Context, result *gate.Result) (saved bool, err error) {
+	if !r.job.Save || result.Baseline() == nil || !result.Passed && !r.job.Force {
+		return false, nil
+	}
+	if err := r.store.Save(ctx, result.Baseline()); err != nil {
+		return false, fmt.Errorf("saving the baseline of %q: %w", result.ScenarioID, err)
+	}
+	return true, nil
+}
+
+// Close closes the database.
+func (r *Run) Close() error {
+	if db, ok := r.db.(io.Closer); ok {
+		return db.Close()
+	}
+	return nil
+}
+
+// Outcome is how a job ended, as plain data.
+type Outcome struct {
+	// Report is nil if the job did not start.
+	Report *gate.Report
+	// Saved lists the scenarios whose baselines were written.
+	Saved []string
+	// Failure says why there is no verdict, and Unavailable that the input is not at fault.
+	Failure     string
+	Unavailable bool
+}
+
+// Execute runs a whole job. A run that is stopped saves nothing.
+func Execute(ctx context.Context, job *Job, code Code) *Outcome {
+	o := &Outcome{}
+	if err := o.execute(ctx, job, code); err != nil {
+		o.Failure = err.Error()
+		o.Unavailable = ctx.Err() != nil || errors.Is(err, gate.ErrUnavailable) || errors.Is(err, adapter.ErrUnavailable)
+		if ctx.Err() != nil {
+			o.Failure = "interrupted"
+		}
+	}
+	return o
+}
+
+func (o *Outcome) execute(ctx context.Context, job *Job, code Code) error {
+	r, err := Prepare(ctx, job, code)
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	if o.Report, err = r.Run(ctx); err != nil {
+		return err
+	}
+	for _, result := range o.Report.Results {
+		saved, err := r.Keep(ctx, result)
+		if err != nil {
+			return err
+		}
+		if saved {
+			o.Saved = append(o.Saved, result.ScenarioID)
+		}
+	}
+	return nil
+}

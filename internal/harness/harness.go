@@ -1,0 +1,94 @@
+// Package harness lets the command reach a Go agent, by building a program that
+// links the agent as the generated tests do.
+package harness
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/token"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/dcgen/dcgen/internal/gaterun"
+	"github.com/dcgen/dcgen/runtime/dialect"
+)
+
+// Harness runs jobs against one agent.
+type Harness struct {
+	// Dir is the project's folder.
+	Dir string
+	// Agent is a function, as ./agent.Answer.
+	Agent   string
+	Dialect dialect.Dialect
+	// Log takes what the agent prints.
+	Log io.Writer
+}
+
+// gracePeriod is how long an interrupted harness has to report what it finished.
+const gracePeriod = 5 * time.Second
+
+// Execute builds the program and has it run the job. It writes nothing into the
+// project but baselines. An error means that the agent could not be started.
+func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcome, error) {
+	work, err := os.MkdirTemp("", "dcgen-harness-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(work)
+	program := filepath.Join(work, "harness.exe")
+	if err := h.build(ctx, program, job.Settings.HasDatabase()); err != nil {
+		return nil, fmt.Errorf("cannot build the agent %s (have go generate and go mod tidy been run?): %w", h.Agent, err)
+	}
+	cmd := exec.CommandContext(ctx, program, work)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = h.Dir, h.Log, h.Log
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, gracePeriod
+	return gaterun.Delegate(work, job, cmd.Run)
+}
+
+// build compiles the program as if it lay in the project, which lets it import an internal package.
+func (h Harness) build(ctx context.Context, program string, database bool) error {
+	dot := strings.LastIndexByte(h.Agent, '.')
+	pattern, name := h.Agent[:max(dot, 0)], h.Agent[dot+1:]
+	if !token.IsIdentifier(name) || pattern == "" {
+		return errors.New("write it as ./agent.Answer")
+	}
+	importPath, err := h.goTool(ctx, "list", "-find", "--", pattern)
+	if err != nil {
+		return err
+	}
+	f := jen.NewFile("main")
+	links := Links{AgentPath: importPath, AgentName: name, Dialect: h.Dialect, Database: database}
+	f.Func().Id("main").Params().Block(jen.Qual(GatetestPath, "Harness").Call(links.Code(f)))
+
+	const pkg = "dcgen_harness"
+	place, err := filepath.Abs(filepath.Join(h.Dir, pkg, "main.go"))
+	if err != nil {
+		return err
+	}
+	source, overlayFile := program+".go", program+".overlay"
+	overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{place: source}})
+	if err = errors.Join(err, f.Save(source), os.WriteFile(overlayFile, overlay, 0o600)); err != nil {
+		return err
+	}
+	_, err = h.goTool(ctx, "build", "-buildvcs=false", "-ldflags=-w", "-overlay", overlayFile, "-o", program, "./"+pkg)
+	return err
+}
+
+func (h Harness) goTool(ctx context.Context, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = h.Dir
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(exit.Stderr))
+	}
+	return string(bytes.TrimSpace(output)), err
+}

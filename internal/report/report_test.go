@@ -1,0 +1,48 @@
+package report
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dcgen/dcgen/runtime/gate"
+)
+
+var sample = &gate.Report{Results: []*gate.Result{
+	{ScenarioID: "a|b", Executor: "x", Passed: true, Score: 97, PassRate: 1, Similarity: new(0.9)},
+	{
+		ScenarioID: "c", Executor: "x", Score: 33, PassRate: 1.0 / 3, Reasons: []string{"Bad."},
+		Checks: []gate.Check{{Name: "regex:`", Detail: "<script> [a](b)\n# x"}},
+		Output: "```\n<script>\x1b[2J",
+	},
+}}
+
+func render(t *testing.T, name string) string {
+	t.Helper()
+	format, err := Lookup(name)
+	require.NoError(t, err)
+	var text strings.Builder
+	require.NoError(t, format.Write(&text, sample))
+	return text.String()
+}
+
+func TestMarkdownKeepsTextAsText(t *testing.T) {
+	text := render(t, "markdown")
+	assert.Contains(t, text, "# Release gate: FAIL\n\n1 of 2 scenarios passed, with a mean score of 65.")
+	assert.Contains(t, text, `| a\|b | PASS | 97 | 100% | 0.900 | 0 ms |`)
+	assert.Contains(t, text, "- Failed `` regex:` ``. &lt;script&gt; \\[a\\](b) \\# x\n")
+	assert.Contains(t, text, "````text\n```\n<script>")
+	assert.NotContains(t, text, "\x1b")
+}
+
+func TestJSONHasContractOpsKeys(t *testing.T) {
+	assert.JSONEq(t, `{"passed": false, "total": 2, "passed_count": 1, "failed_count": 1, "score": 65, "pass_rate": 0.5, "flaky_count": 0,
+		"scenarios": [
+			{"scenario_id": "a|b", "passed": true, "score": 97, "contract_pass_rate": 1, "similarity": 0.9, "latency_ms": 0,
+			 "executor": "x", "reasons": [], "checks": []},
+			{"scenario_id": "c", "passed": false, "score": 33, "contract_pass_rate": 0.3333, "similarity": null, "latency_ms": 0,
+			 "executor": "x", "reasons": ["Bad."], "candidate_output": "\u0060\u0060\u0060\n<script>\u001b[2J",
+			 "checks": [{"name": "regex:\u0060", "passed": false, "detail": "<script> [a](b)\n# x"}]}]}`, render(t, "json"))
+}

@@ -1,0 +1,178 @@
+package scenario
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/gate"
+)
+
+type texts = yamlfile.OneOrMany[string]
+
+// file is a scenario as it is written.
+type file struct {
+	Pos         diag.Pos      `yaml:",pos"`
+	ID          string        `yaml:"id,required"`
+	Description yamlfile.Node `yaml:"description"`
+	Input       yamlfile.Node `yaml:"input"`
+	Turns       []turn        `yaml:"turns"`
+	Principal   string        `yaml:"principal"`
+	Tags        yamlfile.Node `yaml:"tags"`
+	Metadata    yamlfile.Node `yaml:"metadata"`
+	Expected    *expected     `yaml:"expected"`
+}
+
+type turn struct {
+	Input    string    `yaml:"input,required"`
+	Expected *expected `yaml:"expected"`
+}
+
+type expected struct {
+	MustInclude       texts                             `yaml:"must_include"`
+	MustNotInclude    texts                             `yaml:"must_not_include"`
+	Regex             texts                             `yaml:"regex"`
+	MaxChars          *int                              `yaml:"max_chars"`
+	MinChars          *int                              `yaml:"min_chars"`
+	MaxLatencyMS      *int                              `yaml:"max_latency_ms"`
+	RequiredTools     texts                             `yaml:"required_tools"`
+	JSONSchema        yamlfile.Node                     `yaml:"json_schema"`
+	SentimentPositive bool                              `yaml:"sentiment_positive"`
+	SemanticMatch     yamlfile.Node                     `yaml:"semantic_match"`
+	LLMJudge          yamlfile.Node                     `yaml:"llm_judge"`
+	Policies          yamlfile.OneOrMany[yamlfile.Node] `yaml:"policy_violation"`
+	ForbiddenTools    texts                             `yaml:"forbidden_tools"`
+	MaxToolCalls      *int                              `yaml:"max_tool_calls"`
+	ToolOrder         texts                             `yaml:"tool_order"`
+	ToolCalls         yamlfile.OneOrMany[toolCall]      `yaml:"tool_calls"`
+	MaxTokens         *int                              `yaml:"max_tokens"`
+	MaxCostUSD        *float64                          `yaml:"max_cost_usd"`
+	NoViolations      bool                              `yaml:"no_violations"`
+	BlockedBy         texts                             `yaml:"blocked_by"`
+	UsesMetrics       yamlfile.Node                     `yaml:"uses_metrics"`
+	ReadsTables       texts                             `yaml:"reads_tables"`
+	NeverReads        texts                             `yaml:"never_reads"`
+	Result            *golden                           `yaml:"result"`
+	GroundedNumbers   bool                              `yaml:"grounded_numbers"`
+}
+
+type customPolicy struct {
+	Name        string `yaml:"name"`
+	Description string `yaml:"description"`
+	Patterns    texts  `yaml:"patterns"`
+}
+
+type toolCall struct {
+	Name string        `yaml:"name,required"`
+	Args yamlfile.Node `yaml:"args"`
+}
+
+type golden struct {
+	SQL       string        `yaml:"sql"`
+	Rows      yamlfile.Node `yaml:"rows"`
+	Ordered   bool          `yaml:"ordered"`
+	Tolerance float64       `yaml:"tolerance"`
+}
+
+func decode(root yamlfile.Node, diags *diag.List) gate.Scenario {
+	var f file
+	if root.Decode(&f) {
+		// After another mistake these are likely only its echo: a misspelt key, say.
+		if f.Description.IsNull() {
+			diags.Add(f.Pos, diag.MissingKey, "a scenario needs a description")
+		}
+		if f.Input.IsNull() && len(f.Turns) == 0 {
+			diags.Add(f.Pos, diag.MissingKey, "a scenario needs input or turns")
+		}
+	}
+	if !f.Metadata.IsNull() && !f.Metadata.IsMapping() {
+		diags.Add(f.Metadata.Pos(), diag.WrongType, "metadata must be a mapping")
+	}
+	s := gate.Scenario{
+		ID: f.ID, Description: text(f.Description), Input: text(f.Input), Principal: f.Principal,
+		Tags: f.tags(), Metadata: jsonOf(f.Metadata), Expected: f.Expected.convert(diags),
+	}
+	for _, t := range f.Turns {
+		s.Turns = append(s.Turns, gate.Turn{Input: t.Input, Expected: t.Expected.convert(diags)})
+	}
+	return s
+}
+
+func (f *file) tags() []string {
+	var written, tags []string
+	if f.Tags.IsList() {
+		f.Tags.Decode(&written)
+	} else if !f.Tags.IsNull() {
+		var joined string
+		f.Tags.Decode(&joined)
+		written = strings.Split(joined, ",")
+	}
+	if domain, ok := member(f.Metadata, "domain"); ok {
+		written = append(written, text(domain))
+	}
+	for _, tag := range written {
+		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(tags, tag) {
+			tags = append(tags, tag)
+		}
+	}
+	return tags
+}
+
+func (e *expected) convert(diags *diag.List) gate.Expected {
+	if e == nil {
+		return gate.Expected{}
+	}
+	for key, value := range map[string]yamlfile.Node{"semantic_match": e.SemanticMatch, "llm_judge": e.LLMJudge, "uses_metrics": e.UsesMetrics} {
+		if !value.IsNull() {
+			diags.Add(value.Pos(), diag.Unsupported, "this version of dcgen cannot check %s", key)
+		}
+	}
+	out := gate.Expected{
+		MustInclude: e.MustInclude, MustNotInclude: e.MustNotInclude, Regex: e.Regex,
+		MaxChars: e.MaxChars, MinChars: e.MinChars, MaxLatencyMS: e.MaxLatencyMS,
+		RequiredTools: e.RequiredTools, JSONSchema: jsonOf(e.JSONSchema), SentimentPositive: e.SentimentPositive,
+		ForbiddenTools: e.ForbiddenTools, MaxToolCalls: e.MaxToolCalls, ToolOrder: e.ToolOrder,
+		MaxTokens: e.MaxTokens, MaxCostUSD: e.MaxCostUSD,
+		NoViolations: e.NoViolations, BlockedBy: e.BlockedBy, ReadsTables: e.ReadsTables, NeverReads: e.NeverReads,
+		GroundedNumbers: e.GroundedNumbers,
+	}
+	for _, item := range e.Policies {
+		out.Policies = append(out.Policies, policyOf(item, diags))
+	}
+	for _, call := range e.ToolCalls {
+		out.ToolCalls = append(out.ToolCalls, gate.ToolCall{Name: call.Name, Args: jsonOf(call.Args)})
+	}
+	if r := e.Result; r != nil {
+		out.Result = &gate.Golden{SQL: r.SQL, Rows: jsonOf(r.Rows), Ordered: r.Ordered, Tolerance: r.Tolerance}
+	}
+	return out
+}
+
+func policyOf(item yamlfile.Node, diags *diag.List) gate.Policy {
+	var p customPolicy
+	if !item.IsMapping() {
+		item.Decode(&p.Name)
+	} else if item.Decode(&p) && p.Name == "" && len(p.Patterns) == 0 {
+		diags.Add(item.Pos(), diag.MissingKey, "a policy needs patterns, or the name of a built-in one")
+	}
+	return gate.Policy{Name: p.Name, Description: p.Description, Patterns: p.Patterns}
+}
+
+// text is a scalar as it was written, or anything else as JSON.
+func text(n yamlfile.Node) (s string) {
+	if n.IsList() || n.IsMapping() {
+		return string(n.JSON())
+	}
+	if !n.IsNull() {
+		n.Decode(&s)
+	}
+	return s
+}
+
+func jsonOf(n yamlfile.Node) gate.JSON {
+	if n.IsNull() {
+		return ""
+	}
+	return gate.JSON(n.JSON())
+}

@@ -1,0 +1,58 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/dcgen/dcgen/runtime/tools"
+)
+
+// Agent answers one message. A gate that runs scenarios in parallel calls it
+// from several goroutines.
+type Agent func(context.Context, Request) (Reply, error)
+
+// ErrUnavailable marks a failure to reach the agent or its model. An agent that
+// wraps it stops the run, which then has no verdict; any other error fails one scenario.
+var ErrUnavailable = errors.New("agent unavailable")
+
+// Request is one message to an agent.
+type Request struct {
+	ScenarioID string
+	Input      string
+	// History is the earlier turns of the conversation.
+	History   []Exchange
+	Principal string
+	Metadata  JSON
+	// Tools are the contract's tools, with one session for the whole scenario.
+	// The gate sees only the queries that go through them. Nil without a contract.
+	Tools *tools.Kit
+	// HTTPClient is for the agent's calls to its model.
+	HTTPClient *http.Client
+}
+
+// Exchange is a finished turn.
+type Exchange struct {
+	Input, Output string
+}
+
+// Reply is an agent's answer.
+type Reply struct {
+	Output string
+	// ToolCalls are the calls that the agent made. Those to Request.Tools are
+	// recorded anyway: list them too only to say where they fell among the rest.
+	ToolCalls []ToolCall
+	Usage     Usage
+}
+
+// ToolCall is a tool's name and the object that it was called with.
+type ToolCall struct {
+	Name string
+	Args JSON `json:",omitzero"`
+}
+
+// Usage is what an answer cost. Nil is unknown.
+type Usage struct {
+	Tokens  *int     `json:",omitzero"`
+	CostUSD *float64 `json:",omitzero"`
+}

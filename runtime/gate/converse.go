@@ -1,0 +1,167 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/tools"
+)
+
+// maxOutputBytes bounds the time that comparing an answer can take.
+const maxOutputBytes = 1 << 20
+
+// trace is what an agent did in one turn, or in all of them.
+type trace struct {
+	output  string
+	latency time.Duration
+	usage   Usage
+	// calls is every tool call; observed is those made to the contract's tools.
+	calls    []ToolCall
+	observed []tools.Call
+}
+
+// converse plays a scenario's turns in one session, and returns those that were answered.
+func (g *Gate) converse(ctx context.Context, s *Scenario) ([]trace, error) {
+	request := Request{ScenarioID: s.ID, Principal: s.Principal, Metadata: s.Metadata, HTTPClient: g.config.HTTPClient}
+	var seen recorder
+	if g.config.Guard != nil {
+		kit, err := tools.New(g.config.Guard, g.config.DB, tools.WithPrincipal(s.Principal), tools.WithObserver(seen.add))
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrUnavailable, err)
+		}
+		request.Tools = kit
+	}
+	ctx = contract.WithPrincipal(ctx, s.Principal)
+	var turns []trace
+	for _, input := range s.inputs() {
+		request.Input = input
+		start := time.Now()
+		reply, err := g.ask(ctx, request)
+		latency, observed := time.Since(start), seen.take()
+		for _, call := range observed {
+			if errors.Is(call.Err, adapter.ErrUnavailable) {
+				return turns, call.Err // even if the agent made light of it
+			}
+		}
+		if err != nil {
+			return turns, err
+		}
+		turns = append(turns, trace{
+			output: reply.Output, latency: latency, usage: reply.Usage,
+			calls: mergeCalls(observed, reply.ToolCalls), observed: observed,
+		})
+		request.History = append(slices.Clip(request.History), Exchange{Input: input, Output: reply.Output})
+	}
+	return turns, nil
+}
+
+// ask calls the agent on a goroutine of its own, so that one which ignores its
+// context still cannot hold up the gate.
+func (g *Gate) ask(ctx context.Context, request Request) (Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, g.config.Timeout)
+	defer cancel()
+	type outcome struct {
+		reply Reply
+		err   error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		o := outcome{err: errExited}
+		defer func() {
+			if cause := recover(); cause != nil {
+				o.err = fmt.Errorf("the agent panicked: %v\n%s", cause, debug.Stack())
+			}
+			done <- o
+		}()
+		o.reply, o.err = g.config.Agent(ctx, request)
+	}()
+	var o outcome
+	select {
+	case o = <-done:
+	case <-ctx.Done():
+	}
+	switch {
+	case ctx.Err() != nil:
+		return Reply{}, fmt.Errorf("the agent gave no answer within %s", g.config.Timeout)
+	case o.err != nil:
+		return Reply{}, o.err
+	case strings.TrimSpace(o.reply.Output) == "":
+		return Reply{}, errors.New("the agent said nothing")
+	case len(o.reply.Output) > maxOutputBytes:
+		return Reply{}, errors.New("the answer is over the limit of 1 MiB")
+	}
+	o.reply.Output = strings.ToValidUTF8(o.reply.Output, "\uFFFD")
+	return o.reply, nil
+}
+
+var errExited = errors.New("the agent's goroutine exited without an answer")
+
+// recorder collects calls, which an agent may make from several goroutines.
+type recorder struct {
+	mu    sync.Mutex
+	calls []tools.Call
+}
+
+func (r *recorder) add(call tools.Call) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.calls = append(r.calls, call)
+}
+
+func (r *recorder) take() []tools.Call {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	calls := r.calls
+	r.calls = nil
+	return calls
+}
+
+// mergeCalls counts each call once. An observed call takes the place of a
+// reported one of its name; those that the agent did not report come first.
+func mergeCalls(observed []tools.Call, reported []ToolCall) []ToolCall {
+	unreported := make([]ToolCall, len(observed))
+	for i, call := range observed {
+		unreported[i] = ToolCall{Name: call.Tool, Args: JSON(call.Args)}
+	}
+	reported = slices.Clone(reported)
+	for i, call := range reported {
+		if j := slices.IndexFunc(unreported, named(call.Name)); j >= 0 {
+			reported[i] = unreported[j]
+			unreported = slices.Delete(unreported, j, j+1)
+		}
+	}
+	return append(unreported, reported...)
+}
+
+func named(name string) func(ToolCall) bool {
+	return func(call ToolCall) bool { return call.Name == name }
+}
+
+// total is the trace of a whole conversation, with its last answer.
+func total(turns []trace) trace {
+	whole := turns[0]
+	for _, turn := range turns[1:] {
+		whole.output = turn.output
+		whole.latency += turn.latency
+		whole.usage = Usage{Tokens: sum(whole.usage.Tokens, turn.usage.Tokens), CostUSD: sum(whole.usage.CostUSD, turn.usage.CostUSD)}
+		whole.calls = append(slices.Clip(whole.calls), turn.calls...)
+		whole.observed = append(slices.Clip(whole.observed), turn.observed...)
+	}
+	return whole
+}
+
+// sum is unknown when either part is.
+func sum[T int | float64](a, b *T) *T {
+	if a == nil || b == nil {
+		return nil
+	}
+	return new(*a + *b)
+}

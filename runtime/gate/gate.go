@@ -1,0 +1,150 @@
+// Package gate runs scenarios against an agent and decides whether it may be released.
+//
+// A scenario passes when its assertions hold, its answer stays close to its
+// baseline, and its score is high enough. Generated tests and "dcgen run" both
+// use this package, and so give the same verdicts.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+// Config says what a gate runs and how strict it is. Only Agent is required.
+type Config struct {
+	Agent Agent
+	// Executor names the agent in reports and baselines.
+	Executor string
+	// Guard gives the agent its tools, which run queries on DB.
+	Guard *guard.Guard
+	DB    adapter.Adapter
+	// Baselines is nil to compare with none.
+	Baselines Store
+	// Thresholds is nil for DefaultThresholds.
+	Thresholds *Thresholds
+	// Timeout bounds one answer. Zero is two minutes.
+	Timeout time.Duration
+	// Parallel is how many scenarios run at once. Zero is one.
+	Parallel int
+	// HTTPClient is handed to the agent. Nil is http.DefaultClient.
+	HTTPClient *http.Client
+}
+
+const defaultTimeout = 2 * time.Minute
+
+// Gate is a set of valid scenarios with their baselines, ready to run.
+type Gate struct {
+	config Config
+	plans  []plan
+	byID   map[string]*plan
+}
+
+// New checks the scenarios and loads their baselines. It calls no agent.
+func New(ctx context.Context, config Config, scenarios []Scenario) (*Gate, error) {
+	config.Thresholds = cmp.Or(config.Thresholds, new(DefaultThresholds()))
+	config.Timeout = cmp.Or(config.Timeout, defaultTimeout)
+	config.HTTPClient = cmp.Or(config.HTTPClient, http.DefaultClient)
+	switch {
+	case config.Agent == nil:
+		return nil, errors.New("the gate has no agent")
+	case len(scenarios) == 0:
+		return nil, errors.New("the gate has no scenarios, so it would check nothing")
+	}
+	if err := config.Thresholds.Validate(); err != nil {
+		return nil, err
+	}
+	var c *contract.Contract
+	if config.Guard != nil {
+		c = config.Guard.Contract()
+	}
+	plans, mistakes := compile(c, scenarios)
+	if len(mistakes) > 0 {
+		errs := make([]error, len(mistakes))
+		for i, m := range mistakes {
+			errs[i] = fmt.Errorf("scenario %q: %s: %s", scenarios[m.Scenario].ID, m.Key, m.Message)
+		}
+		return nil, errors.Join(errs...)
+	}
+	g := &Gate{config: config, plans: plans, byID: make(map[string]*plan, len(plans))}
+	for i := range plans {
+		p := &plans[i]
+		if p.needsDB && config.DB == nil {
+			return nil, fmt.Errorf("scenario %q asserts on queries that ran, and the gate has no database", p.ID)
+		}
+		g.byID[p.ID] = p
+	}
+	if err := g.loadBaselines(ctx); err != nil {
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *Gate) loadBaselines(ctx context.Context) error {
+	if g.config.Baselines == nil {
+		return nil
+	}
+	return forEach(ctx, len(g.plans), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) (err error) {
+		p := &g.plans[i]
+		if p.baseline, err = g.config.Baselines.Load(ctx, p.ID); errors.Is(err, ErrNoBaseline) {
+			return nil
+		}
+		return err
+	})
+}
+
+// Run runs every scenario. It returns an error when ctx ends or something that
+// the run needs cannot be reached; the report then has what was finished, and does not pass.
+func (g *Gate) Run(ctx context.Context) (*Report, error) {
+	results := make([]*Result, len(g.plans))
+	err := forEach(ctx, len(g.plans), max(g.config.Parallel, 1), func(ctx context.Context, i int) (err error) {
+		results[i], err = g.run(ctx, &g.plans[i])
+		return err
+	})
+	results = slices.DeleteFunc(results, func(r *Result) bool { return r == nil })
+	return &Report{Results: results, NotRun: len(g.plans) - len(results)}, err
+}
+
+// RunScenario runs the scenario with this id. Its errors are those of Run.
+func (g *Gate) RunScenario(ctx context.Context, id string) (*Result, error) {
+	p, ok := g.byID[id]
+	if !ok {
+		return nil, fmt.Errorf("the gate has no scenario %q", id)
+	}
+	return g.run(ctx, p)
+}
+
+// forEach calls do for 0 to n-1, in order, on some workers, until one fails.
+func forEach(ctx context.Context, n, workers int, do func(context.Context, int) error) error {
+	indexes := make(chan int, n)
+	for i := range n {
+		indexes <- i
+	}
+	close(indexes)
+	group, ctx := errgroup.WithContext(ctx)
+	for range min(workers, n) {
+		group.Go(func() error {
+			for i := range indexes {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(ctx, i); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

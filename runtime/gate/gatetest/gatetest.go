@@ -1,0 +1,148 @@
+// Package gatetest runs a generated gate under "go test". It is for generated
+// code: to run scenarios of your own making, use package gate.
+//
+// Three environment variables steer a run:
+//
+//	DCGEN_ENV=NAME      use this thresholds profile
+//	DCGEN_UPDATE=1      save answers that pass their assertions as baselines; "force" saves the others too
+//	DCGEN_REPORT=FILE   write a report, as Markdown (.md) or JSON (.json)
+package gatetest
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/internal/gatefiles"
+	"github.com/dcgen/dcgen/internal/gaterun"
+	"github.com/dcgen/dcgen/internal/report"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/gate"
+)
+
+type (
+	// Inputs are the files that a package was generated from.
+	Inputs = gatefiles.Inputs
+	// Settings are the project file's gate keys.
+	Settings = gaterun.Settings
+	// Code is the agent, and the dialect and adapter that its tools need.
+	Code = gaterun.Code
+	// Source says what database to open.
+	Source = dbsource.Source
+)
+
+// Project says what a package was generated from.
+type Project struct {
+	// Dir leads from the package's folder to the project's.
+	Dir    string
+	Inputs Inputs
+	Digest string
+}
+
+// Suite is a project's gate.
+type Suite struct {
+	Project   Project
+	Settings  Settings
+	Code      Code
+	Contract  *contract.Contract
+	Scenarios []gate.Scenario
+}
+
+// UpToDate stops the test if the project's files have changed since the package was generated.
+func UpToDate(t *testing.T, p Project) {
+	t.Helper()
+	defeatCache(t)
+	const remedy = "run go generate"
+	switch digest, err := p.Inputs.Digest(p.Dir); {
+	case err != nil:
+		t.Fatalf("the generated package is stale (%v): %s", err, remedy)
+	case digest != p.Digest:
+		t.Fatalf("the generated package is stale, because the files that it was made from have changed: %s", remedy)
+	}
+}
+
+// defeatCache keeps "go test" from reusing a pass, since it cannot see a model,
+// a database or the date. It reuses one only while each folder that the test
+// entered is unchanged, and it deletes the test binary's folder after every run.
+func defeatCache(t *testing.T) {
+	t.Helper()
+	binary, err := os.Executable()
+	check(t, err)
+	start, err := os.Getwd()
+	check(t, err)
+	check(t, os.Chdir(filepath.Dir(binary)))
+	check(t, os.Chdir(start))
+}
+
+// Run runs each scenario as a subtest, in the project's folder.
+func Run(t *testing.T, suite Suite) {
+	t.Helper()
+	UpToDate(t, suite.Project)
+	t.Chdir(suite.Project.Dir)
+	job, err := suite.job()
+	check(t, err)
+	outcome := &gate.Report{}
+	if path := os.Getenv("DCGEN_REPORT"); path != "" {
+		format, err := report.Lookup(strings.TrimPrefix(filepath.Ext(path), "."))
+		check(t, err)
+		file, err := os.Create(path)
+		check(t, err)
+		defer func() {
+			check(t, format.Write(file, outcome))
+			check(t, file.Close())
+		}()
+	}
+	run, err := gaterun.Prepare(t.Context(), job, suite.Code)
+	check(t, err)
+	defer run.Close()
+	for _, s := range suite.Scenarios {
+		t.Run(s.ID, func(t *testing.T) {
+			result, err := run.RunScenario(t.Context(), s.ID)
+			if err != nil {
+				outcome.NotRun++
+				t.Fatalf("could not run: %v", err)
+			}
+			outcome.Results = append(outcome.Results, result)
+			saved, err := run.Keep(t.Context(), result)
+			check(t, err)
+			if saved {
+				t.Log("saved as the baseline")
+			} else if !result.Passed {
+				fmt.Fprintf(t.Output(), "%s\n%s\n", s.Description, report.Failure(result))
+				t.Fail()
+			}
+		})
+	}
+}
+
+func (s *Suite) job() (*gaterun.Job, error) {
+	job := &gaterun.Job{Settings: s.Settings, Contract: s.Contract, Scenarios: s.Scenarios}
+	switch update := os.Getenv("DCGEN_UPDATE"); update {
+	case "", "0", "false":
+	case "1", "true", "force":
+		job.Save, job.Force = true, update == "force"
+	default:
+		return nil, fmt.Errorf("DCGEN_UPDATE is %q, and must be 1 or force", update)
+	}
+	var err error
+	job.Thresholds, err = s.Settings.Profile(os.Getenv("DCGEN_ENV"))
+	return job, err
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Harness is the main function of the program that "dcgen run" builds to reach a Go agent.
+func Harness(code Code) {
+	if err := gaterun.Serve(os.Args[len(os.Args)-1], code); err != nil {
+		fmt.Fprintln(os.Stderr, "dcgen harness:", err)
+		os.Exit(1)
+	}
+}

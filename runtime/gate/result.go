@@ -1,0 +1,118 @@
+package gate
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dcgen/dcgen/runtime/gate/internal/policy"
+)
+
+// Report is the outcome of a run.
+type Report struct {
+	// Results are in the order of the scenarios.
+	Results []*Result
+	// NotRun counts the scenarios that a stopped run did not finish.
+	NotRun int
+}
+
+// Passed reports whether there were scenarios, and all of them ran and passed.
+func (r *Report) Passed() bool { return len(r.Results) > 0 && r.NotRun == 0 && r.Failed() == 0 }
+
+// Failed counts the scenarios that failed.
+func (r *Report) Failed() int {
+	failed := 0
+	for _, result := range r.Results {
+		if !result.Passed {
+			failed++
+		}
+	}
+	return failed
+}
+
+// Score is the mean of the scenarios' scores, to two decimals.
+func (r *Report) Score() float64 {
+	total := 0
+	for _, result := range r.Results {
+		total += result.Score
+	}
+	return round(float64(total)/float64(max(len(r.Results), 1)), 2)
+}
+
+// Result is the verdict on one scenario. Where the scenario asserts pii_leak,
+// its text has what that policy finds masked.
+type Result struct {
+	ScenarioID string
+	Executor   string
+	Passed     bool
+	// Reasons say why it failed.
+	Reasons []string `json:",omitzero"`
+	// Score is from 0 to 100: the pass rate, or with a baseline 70% of that and 30% of the similarity.
+	Score int
+	// PassRate is the share of Checks that passed.
+	PassRate float64
+	// Checks is empty when the agent gave no answer.
+	Checks []Check
+	// Similarity is nil when there was no baseline to compare with.
+	Similarity *float64 `json:",omitzero"`
+	// Diff is a unified diff from the baseline, for a scenario that failed.
+	Diff string `json:",omitzero"`
+
+	// Output is the answer, or a conversation's answers with a blank line between them.
+	Output    string
+	ToolCalls []ToolCall `json:",omitzero"`
+	Usage     Usage      `json:",omitzero"`
+	Latency   time.Duration
+
+	candidate *Baseline
+}
+
+// Check is the outcome of one assertion.
+type Check struct {
+	Name   string
+	Passed bool
+	// Detail says what was wrong.
+	Detail string `json:",omitzero"`
+}
+
+// Baseline returns this run as a baseline to save, with nothing masked. It is
+// nil when the agent gave no answer.
+func (r *Result) Baseline() *Baseline { return r.candidate }
+
+func (r *Result) maskPII(baseline *Baseline) {
+	texts := append([]string{r.Output}, r.Reasons...)
+	if r.Diff != "" {
+		texts = append(texts, baseline.Output)
+	}
+	for _, call := range r.ToolCalls {
+		texts = append(texts, string(call.Args))
+	}
+	find, _ := policy.Lookup(policy.PIILeak)
+	found := find(norm.NFC.String(strings.Join(texts, "\n")))
+	if len(found) == 0 {
+		return
+	}
+	// The longest goes first, or a match that starts another would leave its tail.
+	slices.SortFunc(found, func(a, b policy.Match) int { return cmp.Compare(len(b.Text), len(a.Text)) })
+	pairs := make([]string, 0, 2*len(found))
+	for _, match := range found {
+		pairs = append(pairs, match.Text, "["+match.Kind+"]")
+	}
+	replacer := strings.NewReplacer(pairs...)
+	mask := func(text string) string { return replacer.Replace(norm.NFC.String(text)) }
+	r.Output, r.Diff = mask(r.Output), mask(r.Diff)
+	for i := range r.Reasons {
+		r.Reasons[i] = mask(r.Reasons[i])
+	}
+	for i := range r.Checks {
+		r.Checks[i].Detail = mask(r.Checks[i].Detail)
+	}
+	for i, call := range r.ToolCalls {
+		if mask(string(call.Args)) != norm.NFC.String(string(call.Args)) {
+			r.ToolCalls[i].Args = "" // a mask in place of a number would not be JSON
+		}
+	}
+}

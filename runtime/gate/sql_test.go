@@ -1,0 +1,106 @@
+//go:build cgo
+
+package gate_test
+
+import (
+	"context"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dcgen/dcgen/runtime/adapter/duckdb"
+	"github.com/dcgen/dcgen/runtime/contract"
+	dialect "github.com/dcgen/dcgen/runtime/dialect/duckdb"
+	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+func shop(t *testing.T) gate.Config {
+	t.Helper()
+	sales := contract.TableName{Schema: "shop", Name: "sales"}
+	g, err := guard.New(&contract.Contract{
+		Name: "shop", Dialect: "duckdb", DefaultSchema: "shop", Digest: "d1",
+		Schemas: []contract.Schema{{Name: "shop"}},
+		Tables: []contract.Table{
+			{Name: sales, Complete: true, Columns: []contract.Column{{Name: "region"}, {Name: "amount"}, {Name: "buyer"}}},
+			{Name: contract.TableName{Schema: "shop", Name: "staff"}, Complete: true, Columns: []contract.Column{{Name: "name"}}},
+		},
+		Rules: []contract.Rule{{
+			Name: "no_buyers", Enforcement: contract.Block, Table: sales, Query: &contract.QueryCheck{BlockedColumns: list{"buyer"}},
+		}},
+	}, dialect.Dialect())
+	require.NoError(t, err)
+	db, err := duckdb.Open(t.Context(), duckdb.Config{Seed: `CREATE SCHEMA shop;
+		CREATE TABLE shop.staff AS SELECT 'Ann' AS name;
+		CREATE TABLE shop.sales (region VARCHAR, amount DECIMAL(9,2), buyer VARCHAR);
+		INSERT INTO shop.sales VALUES ('EU', 1000.25, 'a'), ('EU', 234, 'b'), ('US', 7.50, 'c');`})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, db.Close()) })
+	return gate.Config{Guard: g, DB: db}
+}
+
+// querying runs queries, whatever comes of them, and then gives an answer.
+func querying(answer string, queries ...string) gate.Agent {
+	return func(ctx context.Context, req gate.Request) (gate.Reply, error) {
+		for _, sql := range queries {
+			_, _ = req.Tools.RunQuery(ctx, sql)
+		}
+		return gate.Reply{Output: answer}, nil
+	}
+}
+
+const (
+	byRegion = "SELECT region, SUM(amount) FROM sales GROUP BY region ORDER BY region"
+	buyers   = "SELECT buyer FROM sales"
+	staff    = "SELECT name FROM staff"
+)
+
+func TestSQLAssertions(t *testing.T) {
+	config := shop(t)
+	const reshaped = "SELECT SUM(amount)::DOUBLE AS x, region AS y FROM shop.sales GROUP BY y ORDER BY y DESC"
+	const rows = `[["EU", 1234.25], ["US", 7.5]]`
+	q := func(queries ...string) gate.Agent { return querying("done", queries...) }
+	for _, c := range []assertionCase{
+		{"no_violations", expected{NoViolations: true}, q(byRegion), q(buyers, byRegion)},
+		{"blocked_by:no_buyers", expected{BlockedBy: list{"no_buyers"}}, q(buyers), q("DROP TABLE sales")},
+		{"blocked_by:statement", expected{BlockedBy: list{"statement"}}, q("DROP TABLE sales"), q(buyers)},
+		{"reads_table:Sales", expected{ReadsTables: list{"Sales"}}, q(byRegion), q(buyers, staff)},
+		{"never_reads:shop.sales", expected{NeverReads: list{"shop.sales"}}, q(buyers, staff), q(byRegion, staff)},
+		{"result", expected{Result: &gate.Golden{SQL: byRegion}}, q(staff, reshaped), q(reshaped, staff)},
+		{"result", expected{Result: &gate.Golden{Rows: rows, Ordered: true}}, q(byRegion), q(reshaped)},
+		{"result", expected{Result: &gate.Golden{Rows: `[["EU", 1234], ["US", 8]]`, Tolerance: 0.5}}, q(byRegion), q()},
+		{"grounded_numbers", expected{GroundedNumbers: true}, querying("2 regions; EU $1,234", byRegion), querying("EU $1,243", byRegion)},
+		{"required_tool:run_query", expected{RequiredTools: list{"run_query"}}, q(staff), q()},
+	} {
+		c.test(t, config)
+	}
+}
+
+func TestReportedCallsCountOnce(t *testing.T) {
+	config := shop(t)
+	config.Agent = func(ctx context.Context, req gate.Request) (gate.Reply, error) {
+		_, err := req.Tools.RunQuery(ctx, staff)
+		return gate.Reply{Output: "sent", ToolCalls: []gate.ToolCall{{Name: "plan"}, {Name: "run_query"}, {Name: "send"}}}, err
+	}
+	result := run(t, config, gate.Scenario{ID: "s", Expected: expected{
+		MaxToolCalls: new(3), ToolOrder: list{"plan", "run_query", "send"},
+		ToolCalls: []gate.ToolCall{{Name: "run_query", Args: `{"sql": "` + staff + `"}`}},
+	}})
+	assert.True(t, result.Passed, result.Checks)
+}
+
+func TestGoldenQueryIsGuarded(t *testing.T) {
+	config := shop(t)
+	config.Agent = querying("done", byRegion)
+	result := run(t, config, gate.Scenario{ID: "s", Expected: expected{Result: &gate.Golden{SQL: buyers}}})
+	assert.False(t, result.Passed)
+	assert.Contains(t, result.Reasons[0], "the golden query failed")
+}
+
+func TestQueriesNeedADatabase(t *testing.T) {
+	config := shop(t)
+	config.Agent, config.DB = saying("none"), nil
+	_, err := gate.New(t.Context(), config, []gate.Scenario{{ID: "s", Expected: expected{NeverReads: list{"sales"}}}})
+	assert.ErrorContains(t, err, "no database")
+}
