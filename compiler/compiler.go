@@ -20,6 +20,7 @@ import (
 	"github.com/dcgen/dcgen/internal/yamlfile"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/dialect"
+	"github.com/dcgen/dcgen/runtime/gate"
 )
 
 // Diagnostic is one mistake in a file: its File, Line, Col, EndLine and EndCol,
@@ -47,6 +48,8 @@ type Project struct {
 	// Contract and Dialect are nil when the project has scenarios only.
 	Contract *contract.Contract
 	Dialect  dialect.Dialect
+	// Scenarios are in the order of their files.
+	Scenarios []gate.Scenario
 }
 
 // Compile reads and checks a project. The Project is nil if any diagnostic is an error.
@@ -83,6 +86,7 @@ func (b *build) compile() (err error) {
 	if err := b.compileContract(); err != nil {
 		return err
 	}
+	b.compileScenarios()
 	return nil
 }
 

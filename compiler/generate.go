@@ -57,10 +57,11 @@ func (b *build) generate(ctx context.Context) (*Output, error) {
 			}
 		}
 	}
-	if _, err := b.findAgent(ctx, out); err != nil {
+	agent, err := b.findAgent(ctx, out)
+	if err != nil {
 		return nil, err
 	}
-	return out, nil
+	return out, b.generateSuite(out, name, agent)
 }
 
 // destination returns the generated package's folder and name.

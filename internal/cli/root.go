@@ -60,6 +60,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.generateCommand(), a.validateCommand(), a.exportCommand(),
 		a.inspectCommand(), a.queryCommand(), a.promptCommand(),
+		a.initCommand(), a.runCommand(), a.baselineCommand(),
 	)
 	return root
 }

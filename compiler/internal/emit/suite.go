@@ -1,0 +1,84 @@
+package emit
+
+import (
+	"reflect"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/dcgen/dcgen/internal/gatefiles"
+	"github.com/dcgen/dcgen/internal/gaterun"
+	"github.com/dcgen/dcgen/internal/harness"
+	"github.com/dcgen/dcgen/runtime/gate"
+)
+
+// Suite is what a generated package's tests are made from.
+type Suite struct {
+	// Package and ImportPath are those of the generated package.
+	Package, ImportPath string
+	// Root leads from there to the project's folder.
+	Root   string
+	Inputs gatefiles.Inputs
+	Digest string
+
+	// Without Scenarios, the suite checks only that the package is not stale.
+	Scenarios []gate.Scenario
+	Settings  gaterun.Settings
+	Links     harness.Links
+}
+
+// Files returns the tests' source by file name.
+func (s *Suite) Files() (map[string][]byte, error) {
+	return render(map[string]func() *jen.File{"dcgen_gen_test.go": s.file})
+}
+
+const (
+	projectVar   = "dcgenProject"
+	scenariosVar = "dcgenScenarios"
+)
+
+func (s *Suite) file() *jen.File {
+	// An external test package, because the agent imports the generated one.
+	f := newFile(s.Package + "_test")
+	f.ImportName(harness.GatetestPath, "gatetest")
+	f.ImportName(runtimePath+"gate", "gate")
+	if len(s.Scenarios) > 0 {
+		declare(f, "TestGate runs each scenario against the agent. See package gatetest for its settings.",
+			test("TestGate", "Run", s.gate(f)))
+	} else {
+		declare(f, "TestUpToDate fails when this package is older than the files that it was made from.",
+			test("TestUpToDate", "UpToDate", jen.Id(projectVar)))
+	}
+	declare(f, "", jen.Var().Id(projectVar).Op("=").Qual(harness.GatetestPath, "Project").Custom(lines,
+		jen.Id("Dir").Op(":").Lit(s.Root),
+		jen.Id("Inputs").Op(":").Add(aliased(s.Inputs)),
+		jen.Id("Digest").Op(":").Lit(s.Digest),
+	))
+	if len(s.Scenarios) > 0 {
+		declare(f, "", jen.Var().Id(scenariosVar).Op("=").Add(literal(s.Scenarios)))
+	}
+	return f
+}
+
+func (s *Suite) gate(f *jen.File) *jen.Statement {
+	return jen.Qual(harness.GatetestPath, "Suite").CustomFunc(lines, func(g *jen.Group) {
+		g.Id("Project").Op(":").Id(projectVar)
+		g.Id("Scenarios").Op(":").Id(scenariosVar)
+		if s.Links.Dialect != nil {
+			f.ImportAlias(s.ImportPath, "generated")
+			g.Id("Contract").Op(":").Qual(s.ImportPath, "Contract").Call()
+		}
+		g.Id("Settings").Op(":").Add(aliased(s.Settings))
+		g.Id("Code").Op(":").Add(s.Links.Code(f))
+	})
+}
+
+func test(name, runner string, argument jen.Code) *jen.Statement {
+	return jen.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
+		jen.Qual(harness.GatetestPath, runner).Call(jen.Id("t"), argument))
+}
+
+// aliased spells a value of an internal type by the alias that gatetest has for it.
+func aliased(value any) *jen.Statement {
+	v := reflect.ValueOf(value)
+	return jen.Qual(harness.GatetestPath, v.Type().Name()).Custom(lines, elements(v)...)
+}

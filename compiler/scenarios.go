@@ -1,0 +1,112 @@
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+
+	"github.com/dcgen/dcgen/compiler/internal/emit"
+	"github.com/dcgen/dcgen/compiler/internal/gopkg"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/gatefiles"
+	"github.com/dcgen/dcgen/internal/harness"
+	"github.com/dcgen/dcgen/internal/scenario"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+)
+
+// compileScenarios checks the gate's settings and scenarios. It follows compileContract.
+func (b *build) compileScenarios() {
+	if b.opts.ContractOnly {
+		return
+	}
+	contractIsSound := !b.failed()
+	b.config.GateSettings(&b.diags)
+	dir := b.config.Scenarios()
+	if dir == "" {
+		return
+	}
+	pos := cmp.Or(b.config.ScenariosDir.Pos, diag.Pos{File: b.config.File})
+	files, err := gatefiles.Scan(dir)
+	if err != nil {
+		yamlfile.Unreadable(&b.diags, pos, dir, err)
+		return
+	}
+	if len(files) == 0 {
+		b.diags.Add(pos, diag.ChecksNothing, "%s has no .json, .yaml or .yml scenario, so the gate would check nothing", dir)
+	}
+	set := scenario.Load(files, &b.diags)
+	if contractIsSound {
+		set.Check(b.project.Contract, &b.diags)
+	} else {
+		set.CheckAlone(&b.diags)
+	}
+	b.project.Scenarios = set.Scenarios
+}
+
+// generateSuite adds the package's tests to out.
+func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err error) {
+	if len(b.project.Scenarios) > 0 && !b.config.Agent.IsSet() {
+		b.diags.Add(cmp.Or(b.config.ScenariosDir.Pos, diag.Pos{File: b.config.File}), diag.MissingKey,
+			"scenarios need an agent to run against; name a Go function, as agent: ./agent.Answer")
+	}
+	if b.failed() {
+		return nil
+	}
+	suite := emit.Suite{Package: name, Scenarios: b.project.Scenarios}
+	if suite.Root, err = relative(out.Dir, b.config.Dir()); err != nil {
+		return err
+	}
+	if suite.Inputs, err = b.inputs(); err != nil {
+		return err
+	}
+	if suite.Digest, err = suite.Inputs.Digest(b.config.Dir()); err != nil {
+		return err
+	}
+	if len(suite.Scenarios) > 0 {
+		if suite.ImportPath, err = gopkg.ImportPath(out.Dir); err != nil {
+			return err
+		}
+		suite.Settings = b.config.GateSettings(&b.diags)
+		suite.Links = harness.Links{
+			AgentPath: agent.ImportPath, AgentName: agent.Name,
+			Dialect: b.project.Dialect, Database: suite.Settings.HasDatabase(),
+		}
+	}
+	files, err := suite.Files()
+	maps.Copy(out.Files, files)
+	return err
+}
+
+// inputs lists the files whose change makes the generated package stale.
+func (b *build) inputs() (in gatefiles.Inputs, err error) {
+	var paths []string
+	if b.config.File != "" {
+		paths = append(paths, b.config.File)
+	}
+	if b.files != nil {
+		paths = append(paths, b.files.Paths...)
+	}
+	in.Files = make([]string, len(paths))
+	for i, path := range paths {
+		if in.Files[i], err = relative(b.config.Dir(), path); err != nil {
+			return in, err
+		}
+	}
+	if len(b.project.Scenarios) > 0 {
+		in.ScenariosDir, err = relative(b.config.Dir(), b.config.Scenarios())
+	}
+	return in, err
+}
+
+// relative is the slash-separated way from one path to another.
+func relative(from, to string) (string, error) {
+	from, err := filepath.Abs(from)
+	if err != nil {
+		return "", err
+	}
+	if to, err = filepath.Abs(to); err != nil {
+		return "", err
+	}
+	way, err := filepath.Rel(from, to)
+	return filepath.ToSlash(way), err
+}

@@ -1,0 +1,11 @@
+id: total-revenue
+description: Revenue comes from the caller's own completed orders.
+principal: alice@example.com
+input: What is our total revenue?
+expected:
+  must_include: revenue
+  no_violations: true
+  reads_tables: shop.orders
+  result:
+    rows: [[200.25]]
+  grounded_numbers: true

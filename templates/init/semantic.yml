@@ -1,0 +1,6 @@
+metrics:
+  - name: total_revenue
+    description: The value of completed orders, in US dollars.
+    source_model: shop.orders
+    sql_expression: SUM(amount)
+    filters: ["status = 'completed'"]

@@ -1,0 +1,28 @@
+// Package templates holds the text that dcgen writes into users' projects. It
+// is for the dcgen command, and is not a stable API.
+package templates
+
+import (
+	"embed"
+	"io/fs"
+	"iter"
+	"strings"
+)
+
+//go:embed init
+var files embed.FS
+
+// Init yields the path and content of each file of a new project. Go files are
+// kept as .go.txt, so that this module's go generate does not run them.
+func Init() iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		// Reading embedded files cannot fail.
+		_ = fs.WalkDir(files, "init", func(path string, entry fs.DirEntry, _ error) error {
+			content, _ := files.ReadFile(path)
+			if !entry.IsDir() && !yield(strings.TrimSuffix(strings.TrimPrefix(path, "init/"), ".txt"), content) {
+				return fs.SkipAll
+			}
+			return nil
+		})
+	}
+}
