@@ -49,7 +49,8 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 		b.diags.Add(cmp.Or(b.config.ScenariosDir.Pos, diag.Pos{File: b.config.File}), diag.MissingKey,
 			"scenarios need an agent to run against; name a Go function, as agent: ./agent.Answer")
 	}
-	if b.failed() {
+	// Without a project file, the inputs have no fixed place for a test to look in.
+	if b.failed() || b.config.File == "" {
 		return nil
 	}
 	suite := emit.Suite{Package: name, Scenarios: b.project.Scenarios}
@@ -79,10 +80,7 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 
 // inputs lists the files whose change makes the generated package stale.
 func (b *build) inputs() (in gatefiles.Inputs, err error) {
-	var paths []string
-	if b.config.File != "" {
-		paths = append(paths, b.config.File)
-	}
+	paths := []string{b.config.File}
 	if b.files != nil {
 		paths = append(paths, b.files.Paths...)
 	}

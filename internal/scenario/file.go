@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,6 +31,7 @@ type turn struct {
 }
 
 type expected struct {
+	Pos               diag.Pos                          `yaml:",pos"`
 	MustInclude       texts                             `yaml:"must_include"`
 	MustNotInclude    texts                             `yaml:"must_not_include"`
 	Regex             texts                             `yaml:"regex"`
@@ -77,7 +79,8 @@ type golden struct {
 
 func decode(root yamlfile.Node, diags *diag.List) gate.Scenario {
 	var f file
-	if root.Decode(&f) {
+	sound := root.Decode(&f)
+	if sound {
 		// After another mistake these are likely only its echo: a misspelt key, say.
 		if f.Description.IsNull() {
 			diags.Add(f.Pos, diag.MissingKey, "a scenario needs a description")
@@ -91,10 +94,10 @@ func decode(root yamlfile.Node, diags *diag.List) gate.Scenario {
 	}
 	s := gate.Scenario{
 		ID: f.ID, Description: text(f.Description), Input: text(f.Input), Principal: f.Principal,
-		Tags: f.tags(), Metadata: jsonOf(f.Metadata), Expected: f.Expected.convert(diags),
+		Tags: f.tags(), Metadata: jsonOf(f.Metadata), Expected: f.Expected.convert(sound, diags),
 	}
 	for _, t := range f.Turns {
-		s.Turns = append(s.Turns, gate.Turn{Input: t.Input, Expected: t.Expected.convert(diags)})
+		s.Turns = append(s.Turns, gate.Turn{Input: t.Input, Expected: t.Expected.convert(sound, diags)})
 	}
 	return s
 }
@@ -119,13 +122,15 @@ func (f *file) tags() []string {
 	return tags
 }
 
-func (e *expected) convert(diags *diag.List) gate.Expected {
+// convert takes an empty mapping for a mistake only if the file was sound, so that no key was dropped.
+func (e *expected) convert(sound bool, diags *diag.List) gate.Expected {
 	if e == nil {
 		return gate.Expected{}
 	}
 	for key, value := range map[string]yamlfile.Node{"semantic_match": e.SemanticMatch, "llm_judge": e.LLMJudge, "uses_metrics": e.UsesMetrics} {
 		if !value.IsNull() {
 			diags.Add(value.Pos(), diag.Unsupported, "this version of dcgen cannot check %s", key)
+			sound = false
 		}
 	}
 	out := gate.Expected{
@@ -145,6 +150,9 @@ func (e *expected) convert(diags *diag.List) gate.Expected {
 	}
 	if r := e.Result; r != nil {
 		out.Result = &gate.Golden{SQL: r.SQL, Rows: jsonOf(r.Rows), Ordered: r.Ordered, Tolerance: r.Tolerance}
+	}
+	if sound && reflect.ValueOf(out).IsZero() {
+		diags.Add(e.Pos, diag.ChecksNothing, "this asserts nothing, so any answer would pass")
 	}
 	return out
 }

@@ -84,7 +84,9 @@ expected:
 func TestMistakesHavePositions(t *testing.T) {
 	const head = "id: a\ndescription: d\ninput: i\n"
 	for content, want := range map[string]string{
-		head + "expected: {must_includ: x}":                                  "4:12 unknown-key",
+		head + "expected: {must_inclde: x}": "4:12 unknown-key",
+		head:                                "1:1 checks-nothing",
+		"id: a\ndescription: d\nturns: [{input: i, expected: {}}]\nexpected: {regex: a}": "3:30 checks-nothing",
 		head + "expected: {}":                                                "4:11 checks-nothing",
 		head + "expected: {sentiment_positive: false}":                       "4:11 checks-nothing",
 		head + "expected: {regex: [a, '(']}":                                 "4:23 bad-regex",

@@ -76,7 +76,8 @@ func classOf(r rune) class {
 func split(tokens []string, text string) []string {
 	start := 0
 	for i := 0; i < len(text); {
-		c, size := space, 1
+		var c class
+		size := 1
 		if text[i] < utf8.RuneSelf {
 			c = asciiClasses[text[i]]
 		} else {
