@@ -10,7 +10,7 @@ import (
 var compiledContract = &contract.Contract{
 	Name:          "revenue-analytics",
 	Version:       "1.0",
-	Digest:        "sha256:181f47a85bc9f75e09276e81df12ddc61ee77237f468e7615ed9f6678faaab04",
+	Digest:        "sha256:c129e9d9a24f84f6ce1ec0d28b2166857859fa47a731a46687ec5ebd7584f651",
 	Dialect:       "duckdb",
 	DefaultSchema: "analytics",
 	Schemas: []contract.Schema{

@@ -21,7 +21,7 @@ const (
 )
 
 // Digest identifies the contract that this package was generated from.
-const Digest = "sha256:181f47a85bc9f75e09276e81df12ddc61ee77237f468e7615ed9f6678faaab04"
+const Digest = "sha256:c129e9d9a24f84f6ce1ec0d28b2166857859fa47a731a46687ec5ebd7584f651"
 
 var compiledPackage = gen.New(compiledContract, duckdb.Dialect())
 
