@@ -259,7 +259,7 @@ func Bind(tree *query.Query, options Options) *Statement {
 	b := binder{
 		Options:   options,
 		functions: options.Grammar.Functions(),
-		out:       &Statement{Budget: Budget(2_000_000 + 50*options.Length), refs: make([]Ref, 1, 32)},
+		out:       &Statement{Budget: Budget(1_000_000 + 50*options.Length), refs: make([]Ref, 1, 32)},
 	}
 	b.out.Root = b.query(tree, nil, nil, false)
 	return b.out

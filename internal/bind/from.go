@@ -2,6 +2,7 @@ package bind
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/dcgen/dcgen/internal/query"
@@ -211,12 +212,17 @@ type shown struct {
 	owner *Relation
 }
 
+// widestStar is more columns than any engine allows a table.
+const widestStar = 10_000
+
 // visible appends the columns that a star over n shows, each merged column in
 // the place of its left half.
 func (b *binder) visible(list []shown, n Node) []shown {
 	switch n := n.(type) {
 	case *Relation:
-		b.out.Budget.Spend(len(n.Shape.Columns))
+		if b.out.Budget.Spend(len(n.Shape.Columns)); len(list) > widestStar {
+			b.out.Budget.Spend(math.MaxInt32)
+		}
 		for i, column := range n.Shape.Columns {
 			list = append(list, shown{Output: column, slot: Slot{n, Col{Index: i}}, owner: n})
 		}

@@ -94,8 +94,12 @@ func (p *prover) queryFacts(q *bind.Query) []bind.Col {
 }
 
 func (p *prover) blockFacts(block *bind.Block) []bind.Col {
-	found := p.facts(block.From)
-	found = found.union(p.implied(block.Syntax.Where, nil, (*knowledge)(nil).and(found)))
+	var found marks
+	_, known := p.impliedOver(block.Syntax.Where, nil, (*knowledge)(nil).and(p.facts(block.From)), block.From)
+	for ; known != nil; known = known.parent {
+		p.spend(len(found) * len(known.marks))
+		found = found.union(known.marks)
+	}
 	p.spend(len(found) * len(block.Sources))
 	var columns []bind.Col
 	for i, source := range block.Sources {

@@ -58,19 +58,72 @@ func (p *prover) spread(found marks, equal [][2]bind.Slot, known *knowledge) mar
 		for _, pair := range equal {
 			p.spend(1)
 			for _, way := range [2][2]bind.Slot{pair, {pair[1], pair[0]}} {
-				from, to := way[0], way[1]
-				switch {
-				case p.isGoal(from) && p.isGoal(to) && from.Origin().Type.Like(to.Origin().Type):
-					if p.knows(known.and(found), from, false) {
-						found = found.with(mark{slot: from}).with(mark{slot: to})
-					}
-				case p.Links != nil && p.isLinked(from, to, equal) && p.knows(known.and(found), from, true):
-					found = found.with(mark{slot: to})
+				if p.carries(way[0], way[1], equal, known.and(found)) {
+					found = found.with(mark{slot: way[1]})
 				}
 			}
 		}
 	}
 	return found
+}
+
+// carries reports whether from = to makes to pass the filter.
+func (p *prover) carries(from, to bind.Slot, equal [][2]bind.Slot, known *knowledge) bool {
+	if p.isGoal(from) && p.isGoal(to) && from.Origin().Type.Like(to.Origin().Type) {
+		return p.knows(known, from, false)
+	}
+	return p.Links != nil && p.isLinked(from, to, equal) && p.knows(known, from, true)
+}
+
+// impliedOver is implied for a condition over the rows of some nodes, whose own
+// joins may carry what it learns on to further columns. It returns the
+// knowledge about the rows that pass, too.
+func (p *prover) impliedOver(e query.Expr, equal [][2]bind.Slot, known *knowledge, nodes ...bind.Node) (marks, *knowledge) {
+	for {
+		found := p.implied(e, equal, known)
+		known = known.and(found)
+		before := known
+		for _, n := range nodes {
+			known = p.alongJoins(n, known)
+		}
+		if known == before {
+			return found, known
+		}
+	}
+}
+
+// alongJoins adds what the equalities of the joins under n say of its rows. An
+// outer join says something only of the side that it pads with NULLs.
+func (p *prover) alongJoins(n bind.Node, known *knowledge) *knowledge {
+	join, ok := n.(*bind.Join)
+	if !ok || known == nil {
+		return known
+	}
+	known = p.alongJoins(join.Right, p.alongJoins(join.Left, known))
+	var side bind.Node
+	switch kind := join.Syntax.Kind; {
+	case join.Syntax.Ranked, kind == query.Full, kind == query.Anti:
+		return known
+	case kind == query.Left:
+		side = join.Right
+	case kind == query.Right:
+		side = join.Left
+	default:
+		side = join
+	}
+	equal := slices.Clip(join.Equal)
+	for _, term := range query.Conjuncts(nil, join.Syntax.On) {
+		p.spend(1)
+		if pair, ok := p.statement.Equality(term); ok {
+			equal = append(equal, pair)
+		}
+	}
+	for _, m := range p.spread(nil, equal, known).within(side) {
+		if !p.knows(known, m.slot, false) {
+			known = known.and(marks{{m.slot, true}})
+		}
+	}
+	return known
 }
 
 // knows looks slot up. With anyColumn, a mark on any column of the same scan will do.

@@ -145,9 +145,8 @@ func (p *prover) block(block *bind.Block, demand []want, outer *knowledge) {
 			}
 		}
 	}
-	known := outer.and(p.facts(block.From)).and(passed)
-	filtered := p.implied(syntax.Where, nil, known)
-	p.subqueries(block.Subqueries, known.and(filtered))
+	filtered, known := p.impliedOver(syntax.Where, nil, outer.and(p.facts(block.From)).and(passed), block.From)
+	p.subqueries(block.Subqueries, known)
 	if syntax.Sampled {
 		p.node(block.From, nil, outer, InSubquery)
 	} else {
@@ -213,13 +212,12 @@ func (p *prover) join(join *bind.Join, demand marks, outer *knowledge, place Pla
 		left = nil
 	}
 
-	known = known.and(left).and(right)
-	matched := p.implied(join.Syntax.On, join.Equal, known)
-	p.subqueries(join.Subqueries, known.and(matched))
+	matched, known := p.impliedOver(join.Syntax.On, join.Equal, known.and(left).and(right), join.Left, join.Right)
+	p.subqueries(join.Subqueries, known)
 	lateral, rightPlace := outer, place
 	if !keepsRight {
 		right = right.union(matched)
-		lateral = outer.and(p.facts(join.Left)).and(left).and(matched.within(join.Left))
+		lateral = p.alongJoins(join.Left, outer.and(p.facts(join.Left)).and(left).and(matched.within(join.Left)))
 		if join.Syntax.On != nil {
 			rightPlace = InJoin
 		}
