@@ -31,11 +31,12 @@ func (p *Policy) table(ctx context.Context, name, key contract.TableName, listed
 	}
 	if p.DB != nil {
 		live, err := p.DB.DescribeTable(ctx, table.Name)
-		if errors.Is(err, adapter.ErrNoTable) && listed != nil {
+		switch {
+		case errors.Is(err, adapter.ErrNoTable) && listed != nil:
 			return nil, Refusal(fmt.Sprintf("the table %s is in the contract but not in the database", table.Name))
-		} else if errors.Is(err, adapter.ErrNoTable) {
+		case errors.Is(err, adapter.ErrNoTable):
 			return nil, NotAllowed(name.String())
-		} else if err != nil {
+		case err != nil:
 			return nil, fmt.Errorf("reading the columns of %s: %w", table.Name, err)
 		}
 		table.Columns, table.Complete = table.described(live), true

@@ -12,8 +12,8 @@ import (
 
 const mine = "SELECT id FROM analytics.orders WHERE tenant_id = 'acme'"
 
-func nest(open, core, shut string, n int) string {
-	return strings.Repeat(open, n) + core + strings.Repeat(shut, n)
+func nest(open, shut string, n int) string {
+	return strings.Repeat(open, n) + "1" + strings.Repeat(shut, n)
 }
 
 // large are queries that must pass, at any size n that fits the limits.
@@ -37,11 +37,11 @@ var large = map[string]func(n int) string{
 // hostile are queries that must be refused, and a word of the reason.
 var hostile = map[string][2]string{
 	"too long":    {mine + strings.Repeat(" ", 256<<10), "256 KiB"},
-	"parentheses": {"SELECT " + nest("(", "1", ")", 201), "200 levels"},
+	"parentheses": {"SELECT " + nest("(", ")", 201), "200 levels"},
 	"unclosed":    {"SELECT " + strings.Repeat("(", 200_000), "200 levels"},
-	"disguised":   {"SELECT " + nest("(/* ) */ ')' + ", "1", ")", 5000), "200 levels"},
-	"subqueries":  {nest("SELECT (", "1", ")", 5000), "200 levels"},
-	"cases":       {"SELECT " + nest("CASE WHEN true THEN ", "1", " END", 5000), "200 levels"},
+	"disguised":   {"SELECT " + nest("(/* ) */ ')' + ", ")", 5000), "200 levels"},
+	"subqueries":  {nest("SELECT (", ")", 5000), "200 levels"},
+	"cases":       {"SELECT " + nest("CASE WHEN true THEN ", " END", 5000), "200 levels"},
 	"negations":   {"SELECT " + strings.Repeat("NOT ", 50_000) + "true", "200 levels"},
 	"signs":       {"SELECT " + strings.Repeat("- ", 100_000) + "1", "200 levels"},
 	"nul":         {mine + "\x00 OR true", "NUL"},
@@ -62,7 +62,7 @@ func TestLargeQueriesPass(t *testing.T) {
 		for name, build := range large {
 			assert.Empty(t, g.Check(alice, build(10_000)).Findings, name)
 		}
-		assert.Empty(t, g.Check(alice, "SELECT "+nest("(", "1", ")", 200)).Findings)
+		assert.Empty(t, g.Check(alice, "SELECT "+nest("(", ")", 200)).Findings)
 	})
 }
 
