@@ -87,6 +87,9 @@ func (b *build) compile() (err error) {
 		return err
 	}
 	b.compileScenarios()
+	if !b.opts.ContractOnly && !b.failed() && b.project.Contract == nil && len(b.project.Scenarios) == 0 {
+		b.diags.Add(diag.Pos{File: b.config.File}, diag.MissingKey, "the project is empty; set contract, scenarios_dir or both")
+	}
 	return nil
 }
 

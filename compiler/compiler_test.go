@@ -144,8 +144,17 @@ name: "x"
 	assert.Equal(t, 500*time.Millisecond, *want.Limits.QueryTime)
 	assert.Equal(t, want, compile(t, "\uFEFF"+strings.ReplaceAll(saved, "\n", "\r\n"), ""))
 	assert.NotEqual(t, want.Digest, compile(t, strings.Replace(clean, "[a, b]", "[a]", 1), "").Digest)
+	assert.NotEqual(t, want.Digest, compile(t, strings.Replace(clean, "{token", "{max_retries: 0, token", 1), "").Digest)
 }
 
 func TestGenerateIsByteStable(t *testing.T) {
-	assert.Equal(t, generate(t, largeProject(t, 20)).Files, generate(t, largeProject(t, 20)).Files)
+	opts := largeProject(t, 20)
+	first := generate(t, opts)
+	require.NoError(t, first.Write())
+	stale, err := generate(t, opts).Stale()
+	require.NoError(t, err)
+	assert.Empty(t, stale)
+	for name, source := range first.Files {
+		assert.NotContains(t, string(source), `"`+filepath.Dir(opts.Contract), "%s holds an absolute path", name)
+	}
 }

@@ -18,7 +18,7 @@ import (
 type Output struct {
 	// Dir is the package's folder.
 	Dir string
-	// Files holds each file's source, by its slash-separated path below Dir.
+	// Files holds each file's source, by its name.
 	Files map[string][]byte
 }
 
@@ -117,11 +117,8 @@ func (b *build) findAgent(ctx context.Context, out *Output) (*gopkg.Func, error)
 	return gopkg.FindAgent(ctx, b.config.Dir(), b.config.Agent, overlay, &b.diags)
 }
 
-// generatedSubfolders are the folders below Dir that may hold generated files.
-var generatedSubfolders []string
-
 func (o *Output) plan() ([]outdir.Change, error) {
-	return outdir.Plan(o.Dir, generatedSubfolders, o.Files, emit.Header)
+	return outdir.Plan(o.Dir, o.Files, emit.Header)
 }
 
 // Stale returns the paths that Write would create, change or remove.

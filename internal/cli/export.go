@@ -9,7 +9,7 @@ import (
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "export", Short: "Print the compiled contract", Args: cobra.NoArgs}
 	opts := contractFlags(cmd)
-	choiceFlag(cmd, "format", "the form to print", "json")
+	formatFlag(cmd, "the form to print", "json")
 	cmd.RunE = func(*cobra.Command, []string) error {
 		project, err := a.compileContract(*opts)
 		if err != nil {

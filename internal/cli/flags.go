@@ -24,9 +24,9 @@ type choice struct {
 	options []string
 }
 
-func choiceFlag(cmd *cobra.Command, name, usage string, options ...string) *choice {
+func formatFlag(cmd *cobra.Command, usage string, options ...string) *choice {
 	c := &choice{options[0], options}
-	cmd.Flags().Var(c, name, usage)
+	cmd.Flags().Var(c, "format", usage)
 	return c
 }
 
@@ -51,7 +51,7 @@ func contractFlags(cmd *cobra.Command) *compiler.Options {
 // diagnosticFlags adds the flags of commands whose result is diagnostics.
 func diagnosticFlags(cmd *cobra.Command, opts *compiler.Options) *choice {
 	cmd.Flags().BoolVar(&opts.Strict, "strict", false, "treat warnings as errors")
-	return choiceFlag(cmd, "format", "how to print diagnostics", string(diag.Text), string(diag.JSON), string(diag.GitHub))
+	return formatFlag(cmd, "how to print diagnostics", string(diag.Text), string(diag.JSON), string(diag.GitHub))
 }
 
 func principalFlag(cmd *cobra.Command) *string {

@@ -20,7 +20,7 @@ query is read from stdin. A database is consulted only with --db or --seed.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	opts, principal, database := contractFlags(cmd), principalFlag(cmd), newDBFlags(cmd)
-	format := choiceFlag(cmd, "format", "how to print the verdict", "text", "json")
+	format := formatFlag(cmd, "how to print the verdict", "text", "json")
 	batch := cmd.Flags().Bool("batch", false, `read lines of {"id", "sql", "principal"} from stdin, and answer each with a line of JSON`)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if *batch && len(args) > 0 {

@@ -69,7 +69,10 @@ func inspectLine(ctx context.Context, g *guard.Guard, line []byte) (batchReply, 
 	var request batchRequest
 	if json.Unmarshal(line, &request) != nil || request.SQL == nil {
 		const problem = `expected a JSON object with "sql", and optionally "principal", as strings`
-		refusal := &tools.Inspection{Violations: []string{problem}, Warnings: []string{}, LogMessages: []string{}, Findings: []guard.Finding{}}
+		refusal := &tools.Inspection{
+			Violations: []string{problem}, Warnings: []string{}, LogMessages: []string{},
+			Findings: []guard.Finding{}, ExplainErrors: []string{}, PendingResultChecks: []string{},
+		}
 		return batchReply{request.ID, refusal, problem}, nil //nolint:nilerr // The reply carries it.
 	}
 	if request.Principal != nil {

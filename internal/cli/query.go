@@ -24,7 +24,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Args:  cobra.MaximumNArgs(1),
 	}
 	opts, principal, database := contractFlags(cmd), principalFlag(cmd), newDBFlags(cmd)
-	format := choiceFlag(cmd, "format", "how to print the rows", "text", "json")
+	format := formatFlag(cmd, "how to print the rows", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		g, err := a.newGuard(*opts)
 		if err != nil {

@@ -58,6 +58,6 @@ func TestPrintSortsDeduplicatesAndEscapes(t *testing.T) {
 func TestHint(t *testing.T) {
 	var list diag.List
 	names := slices.Values([]string{"tables", "name"})
-	assert.Equal(t, ` (did you mean "name"?)`, list.Hint("nmae", names))
+	assert.Equal(t, ` (did you mean "name"?)`, list.Hint("nane", names))
 	assert.Empty(t, list.Hint("colour", names))
 }

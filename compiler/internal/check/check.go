@@ -3,9 +3,6 @@
 package check
 
 import (
-	"crypto/sha256"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -89,14 +86,6 @@ func Contract(files *spec.Files, g *grammar.Grammar, diags *diag.List) Result {
 	}
 	c.Contract.Digest = digest(c.Contract)
 	return c.Result
-}
-
-func digest(c *contract.Contract) string {
-	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(c); err != nil {
-		panic(err) // a Contract is plain data, and its numbers are finite
-	}
-	return fmt.Sprintf("sha256:%x", hash.Sum(nil))
 }
 
 // declare reports whether name is there and is the first of its kind.

@@ -20,19 +20,16 @@ type Change struct {
 	Content []byte
 }
 
-// Plan compares files, named with slashes below dir, with the disk. A file that
-// starts with header is the generator's; no other is replaced or removed.
-// Leftovers are looked for in dir itself and in its given subfolders.
-func Plan(dir string, subfolders []string, files map[string][]byte, header string) ([]Change, error) {
+// Plan compares files with those in dir. A file that starts with header is
+// the generator's; no other is replaced or removed.
+func Plan(dir string, files map[string][]byte, header string) ([]Change, error) {
 	existing := map[string][]byte{}
-	for _, folder := range append([]string{"."}, subfolders...) {
-		if err := readGoFiles(filepath.Join(dir, folder), existing); err != nil {
-			return nil, err
-		}
+	if err := readGoFiles(dir, existing); err != nil {
+		return nil, err
 	}
 	var changes []Change
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path := filepath.Join(dir, filepath.FromSlash(name))
+		path := filepath.Join(dir, name)
 		old := existing[path]
 		delete(existing, path)
 		if len(old) > 0 && !bytes.HasPrefix(old, []byte(header)) {

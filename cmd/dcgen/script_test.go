@@ -1,0 +1,92 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/mod/modfile"
+
+	"github.com/dcgen/dcgen/internal/diag"
+)
+
+const (
+	module  = "github.com/dcgen/dcgen"
+	scripts = "../../testdata/script"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dcgen": main}) }
+
+// TestScripts runs testdata/script. DCGEN_TEST_UPDATE=1 rewrites the expected output.
+func TestScripts(t *testing.T) {
+	root, err := filepath.Abs("../..")
+	require.NoError(t, err)
+	goEnv := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED"}
+	values, err := exec.Command("go", append([]string{"env"}, goEnv...)...).Output()
+	require.NoError(t, err)
+	testscript.Run(t, testscript.Params{
+		Dir:           scripts,
+		UpdateScripts: os.Getenv("DCGEN_TEST_UPDATE") != "",
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gomod": gomod},
+		Condition: func(name string) (bool, error) {
+			if name != "cgo" {
+				return false, errors.New("unknown condition")
+			}
+			return strings.HasSuffix(string(values), "1\n"), nil
+		},
+		Setup: func(env *testscript.Env) error {
+			for i, value := range strings.Split(string(values), "\n")[:len(goEnv)] {
+				env.Setenv(goEnv[i], value)
+			}
+			env.Setenv("GOPROXY", "off")
+			env.Setenv("ROOT", root)
+			return nil
+		},
+	})
+}
+
+// exits runs a program and requires an exit code: exits 1 dcgen validate.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		code, err = exit.ExitCode(), nil
+	}
+	ts.Check(err)
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// gomod makes the work folder the module example.com/app, which uses this checkout.
+func gomod(ts *testscript.TestScript, _ bool, _ []string) {
+	root := ts.Getenv("ROOT")
+	file, err := modfile.Parse("go.mod", []byte(ts.ReadFile(filepath.Join(root, "go.mod"))), nil)
+	ts.Check(err)
+	ts.Check(file.AddModuleStmt("example.com/app"))
+	ts.Check(file.AddRequire(module, "v0.0.0"))
+	ts.Check(file.AddReplace(module, "", root, ""))
+	ts.Check(os.WriteFile(ts.MkAbs("go.mod"), modfile.Format(file.Syntax), 0o666))
+	ts.Check(os.WriteFile(ts.MkAbs("go.sum"), []byte(ts.ReadFile(filepath.Join(root, "go.sum"))), 0o666))
+}
+
+func TestEveryDiagnosticHasAFixture(t *testing.T) {
+	paths, err := filepath.Glob(filepath.Join(scripts, "*.txtar"))
+	require.NoError(t, err)
+	var all strings.Builder
+	for _, path := range paths {
+		script, err := os.ReadFile(path)
+		require.NoError(t, err)
+		all.Write(script)
+	}
+	expected := strings.ReplaceAll(all.String(), `\`, "")
+	for _, kind := range diag.Kinds() {
+		assert.True(t, strings.Contains(expected, "["+string(kind.ID)+"]"), "no script expects [%s]", kind.ID)
+	}
+}
