@@ -1,0 +1,109 @@
+// Package testdb starts throw-away PostgreSQL and MariaDB servers on loopback, for tests.
+package testdb
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// The logins of every server.
+const (
+	adminLogin = "admin"
+	appLogin   = "app"
+)
+
+// Server is a running database server.
+type Server struct {
+	dialect, address, password string
+	admin                      *sql.DB
+}
+
+// Start starts an empty "postgres" or "mysql" server, which the test's cleanup
+// stops. If it is not installed the test is skipped, or fails when
+// DCGEN_REQUIRE_SERVERS is 1.
+func Start(t testing.TB, dialect string) *Server {
+	t.Helper()
+	s := &Server{dialect: dialect, password: rand.Text()}
+	switch dialect {
+	case "postgres":
+		s.startPostgres(t)
+	case "mysql":
+		s.startMariaDB(t)
+	default:
+		t.Fatalf("testdb: no server for the dialect %q", dialect)
+	}
+	return s
+}
+
+// URL logs in as an administrator, whom the adapters refuse.
+func (s *Server) URL() string { return s.url(adminLogin) }
+
+// AppURL logs in as "app", who can read and write every table but no file. Only
+// an adapter's wall keeps that login from writing.
+func (s *Server) AppURL() string { return s.url(appLogin) }
+
+func (s *Server) url(login string) string {
+	u := url.URL{Scheme: s.dialect, User: url.UserPassword(login, s.password), Host: s.address, Path: "/"}
+	if s.dialect == "postgres" {
+		u.Path, u.RawQuery = "/postgres", "sslmode=disable"
+	}
+	return u.String()
+}
+
+// DB is the administrator's pool.
+func (s *Server) DB(testing.TB) *sql.DB { return s.admin }
+
+// Exec runs statements as the administrator.
+func (s *Server) Exec(t testing.TB, script string) {
+	t.Helper()
+	_, err := s.admin.ExecContext(context.WithoutCancel(t.Context()), script)
+	require.NoError(t, err)
+}
+
+// listen starts the server on a free port and waits until it answers. Another
+// process may take the port first, so it has several tries.
+func (s *Server) listen(t testing.TB, home *home, start func(port string) *process, connect func() (*sql.DB, error)) {
+	t.Helper()
+	for range 3 {
+		probe, err := net.Listen("tcp", "127.0.0.1:0")
+		require.NoError(t, err)
+		s.address = probe.Addr().String()
+		require.NoError(t, probe.Close())
+		_, port, err := net.SplitHostPort(s.address)
+		require.NoError(t, err)
+		server := start(port)
+		pool, err := connect()
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = pool.Close() })
+		if answers(t.Context(), pool, server) {
+			s.admin = pool
+			return
+		}
+	}
+	log, _ := os.ReadFile(filepath.Join(home.dir, logName))
+	t.Fatalf("testdb: the %s server did not start:\n%s", s.dialect, log)
+}
+
+func answers(ctx context.Context, pool *sql.DB, server *process) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	for pool.PingContext(ctx) != nil {
+		select {
+		case <-server.exited:
+			return false
+		case <-ctx.Done():
+			return false
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	return true
+}
