@@ -20,6 +20,8 @@ type Source struct {
 	Dialect string
 	// Path is a DuckDB file. Without one, the database is in memory and Seed is SQL to fill it.
 	Path, Seed string
+	// URL reaches a server. It may hold a password.
+	URL string
 }
 
 // Resolve replaces each ${VAR} in url and reads the seed file. A file that url
@@ -35,10 +37,18 @@ func Resolve(dir, url, seedPath string) (Source, error) {
 	scheme, path, _ := strings.Cut(url, ":")
 	switch scheme = strings.ToLower(scheme); scheme {
 	case "duckdb":
-	case "postgres", "postgresql", "mysql", "bigquery", "snowflake":
+	case "postgres", "postgresql", "mysql":
+		if seedPath != "" {
+			return Source{}, errors.New("a seed needs an in-memory database, because dcgen never writes to a server: use the URL duckdb: or drop the seed")
+		}
+		if scheme == "postgresql" {
+			scheme = "postgres"
+		}
+		return Source{Dialect: scheme, URL: scheme + ":" + path}, nil
+	case "bigquery", "snowflake":
 		return Source{}, fmt.Errorf("this version of dcgen has no %s adapter", scheme)
 	default:
-		return Source{}, errors.New("a database URL is duckdb: (in memory) or duckdb:PATH")
+		return Source{}, errors.New("a database URL is duckdb: (in memory), duckdb:PATH, postgres://… or mysql://…")
 	}
 	if path = strings.TrimPrefix(path, "//"); path == "" || path == ":memory:" {
 		seed, err := readSeed(seedPath)

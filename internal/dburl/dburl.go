@@ -7,6 +7,8 @@ import (
 
 	"github.com/dcgen/dcgen/internal/dbsource"
 	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/adapter/mysql"
+	"github.com/dcgen/dcgen/runtime/adapter/postgres"
 )
 
 // DB is an open database.
@@ -28,5 +30,19 @@ func OpenIn(ctx context.Context, dir, url, seedPath string) (DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	switch source.Dialect {
+	case "postgres":
+		return opened(postgres.Open(ctx, postgres.Config{URL: source.URL}))
+	case "mysql":
+		return opened(mysql.Open(ctx, mysql.Config{URL: source.URL}))
+	}
 	return openDuckDB(ctx, source.Path, source.Seed)
+}
+
+// opened keeps a nil pointer out of the interface.
+func opened(db DB, err error) (DB, error) {
+	if err != nil {
+		return nil, err
+	}
+	return db, nil
 }

@@ -9,9 +9,5 @@ import (
 )
 
 func openDuckDB(ctx context.Context, path, seed string) (DB, error) {
-	db, err := duckdb.Open(ctx, duckdb.Config{Path: path, Seed: seed})
-	if err != nil {
-		return nil, err
-	}
-	return db, nil
+	return opened(duckdb.Open(ctx, duckdb.Config{Path: path, Seed: seed}))
 }

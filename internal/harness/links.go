@@ -42,8 +42,12 @@ func (l Links) opener(f *jen.File) *jen.Statement {
 	engine := adapterPath + "/" + l.Dialect.Name()
 	f.ImportName(adapterPath, path.Base(adapterPath))
 	f.ImportName(engine, l.Dialect.Name())
+	fields := []string{"URL"}
+	if l.Dialect.Name() == "duckdb" {
+		fields = []string{"Path", "Seed"}
+	}
 	config := jen.Dict{}
-	for _, field := range []string{"Path", "Seed"} {
+	for _, field := range fields {
 		config[jen.Id(field)] = jen.Id("source").Dot(field)
 	}
 	return jen.Func().

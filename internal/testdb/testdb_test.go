@@ -8,16 +8,18 @@ import (
 
 	"github.com/dcgen/dcgen/internal/testdb"
 	"github.com/dcgen/dcgen/internal/worlds"
+	"github.com/dcgen/dcgen/runtime/adapter"
 )
 
-func TestServersLoadAWorld(t *testing.T) {
-	for _, dialect := range []string{"postgres", "mysql"} {
-		t.Run(dialect, func(t *testing.T) {
-			server := testdb.Start(t, dialect)
-			server.Exec(t, worlds.Seed(t, "a"))
-			var orders int
-			require.NoError(t, server.DB(t).QueryRow("SELECT count(*) FROM analytics.orders").Scan(&orders))
-			assert.Equal(t, 22, orders)
-		})
+func TestEachEngineLoadsBothWorlds(t *testing.T) {
+	for _, dialect := range []string{"duckdb", "postgres", "mysql"} {
+		for world, orders := range map[string]int64{"a": 22, "b": 26} {
+			t.Run(dialect+"/"+world, func(t *testing.T) {
+				t.Parallel()
+				result, err := testdb.Open(t, dialect, worlds.Seed(t, world)).Execute(t.Context(), adapter.Query{SQL: "SELECT count(*) FROM analytics.orders"})
+				require.NoError(t, err)
+				assert.Equal(t, [][]any{{orders}}, result.Rows)
+			})
+		}
 	}
 }

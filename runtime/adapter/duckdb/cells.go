@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/big"
 	"reflect"
-	"strconv"
 	"time"
 
 	engine "github.com/duckdb/duckdb-go/v2"
@@ -51,9 +50,7 @@ func cell(value any, info engine.TypeInfo) any {
 	case uint8, uint16, uint32, uint64, *big.Int:
 		return collect.Digits(fmt.Sprint(value))
 	case float32:
-		// Widening alone would turn 0.1 into 0.10000000149.
-		widened, _ := strconv.ParseFloat(strconv.FormatFloat(float64(value), 'g', -1, 32), 64)
-		return collect.Float(widened)
+		return collect.Float32(value)
 	case float64:
 		return collect.Float(value)
 	case engine.Decimal:

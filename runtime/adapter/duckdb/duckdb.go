@@ -139,8 +139,8 @@ func verbatim(text string) string { return "SELECT * FROM system.main.query(" + 
 // describe prepares text, which must be one SELECT, for its columns' own
 // names: as a subquery it would have repeated ones renamed.
 func describe(conn *sql.Conn, text string) (names []string, types []engine.TypeInfo, err error) {
-	if strings.ContainsRune(text, 0) {
-		return nil, nil, refusal("the query holds a NUL byte")
+	if err := collect.CheckText(text); err != nil {
+		return nil, nil, err
 	}
 	err = conn.Raw(func(raw any) error {
 		// Unlike PrepareContext, Prepare does not run the statements before the last.
@@ -148,12 +148,12 @@ func describe(conn *sql.Conn, text string) (names []string, types []engine.TypeI
 		if _, fromEngine := errors.AsType[*engine.Error](err); fromEngine {
 			return err
 		} else if err != nil {
-			return refusal("only one statement can be run; a PIVOT must list its values with IN (…)")
+			return collect.Refusal("only one statement can be run; a PIVOT must list its values with IN (…)")
 		}
 		defer prepared.Close()
 		statement := prepared.(*engine.Stmt)
 		if kind, err := statement.StatementType(); err != nil || kind != engine.STATEMENT_TYPE_SELECT {
-			return refusal("only a SELECT can be run")
+			return collect.Refusal("only a SELECT can be run")
 		}
 		count, err := statement.ColumnCount()
 		for i := 0; i < count && err == nil; i++ {

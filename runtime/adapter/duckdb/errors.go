@@ -13,10 +13,6 @@ import (
 	"github.com/dcgen/dcgen/runtime/adapter"
 )
 
-func refusal(message string) error {
-	return &adapter.QueryError{Class: "Statement Error", Message: message, Static: true}
-}
-
 var (
 	errorClass = regexp.MustCompile(`^[A-Za-z ]{1,30} Error`)
 	// Hints name whatever is nearest in the catalog, allowed or not.

@@ -2,13 +2,16 @@
 package collect
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -97,6 +100,43 @@ func Float(f float64) any {
 		return "-Infinity"
 	}
 	return f
+}
+
+// Float32 keeps the digits of f: widening alone would turn 0.1 into 0.10000000149.
+func Float32(f float32) any {
+	widened, _ := strconv.ParseFloat(strconv.FormatFloat(float64(f), 'g', -1, 32), 64)
+	return Float(widened)
+}
+
+// JSON is a document as a cell, or its text if it is not valid.
+func JSON(text []byte) any {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	var document any
+	if decoder.Decode(&document) != nil {
+		return string(text)
+	}
+	return exact(document)
+}
+
+// exact gives a document's numbers the forms of cells, without rounding a large integer.
+func exact(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if f, err := value.Float64(); err == nil && strings.ContainsAny(value.String(), ".eE") {
+			return f
+		}
+		return Digits(value.String())
+	case []any:
+		for i := range value {
+			value[i] = exact(value[i])
+		}
+	case map[string]any:
+		for key := range value {
+			value[key] = exact(value[key])
+		}
+	}
+	return value
 }
 
 // Blob is bytes as base64.

@@ -1,0 +1,44 @@
+package testdb
+
+import (
+	"io"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/adapter/mysql"
+	"github.com/dcgen/dcgen/runtime/adapter/postgres"
+)
+
+// Open returns a fresh "duckdb", "postgres" or "mysql" database, filled by the
+// seed, behind its adapter. The test's cleanup closes it.
+func Open(t testing.TB, dialect, seedSQL string) adapter.Adapter {
+	t.Helper()
+	if dialect == "duckdb" {
+		return openDuckDB(t, seedSQL)
+	}
+	s := Start(t, dialect)
+	if seedSQL != "" {
+		s.Exec(t, seedSQL)
+	}
+	return s.Open(t)
+}
+
+// Open connects the server's adapter to AppURL. The test's cleanup closes it.
+func (s *Server) Open(t testing.TB) adapter.Adapter {
+	t.Helper()
+	if s.dialect == "postgres" {
+		db, err := postgres.Open(t.Context(), postgres.Config{URL: s.AppURL()})
+		return closeAfter(t, db, err)
+	}
+	db, err := mysql.Open(t.Context(), mysql.Config{URL: s.AppURL()})
+	return closeAfter(t, db, err)
+}
+
+func closeAfter[DB io.Closer](t testing.TB, db DB, err error) DB {
+	t.Helper()
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	return db
+}

@@ -1,0 +1,61 @@
+package mysql
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	engine "github.com/go-sql-driver/mysql"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/adapter/internal/collect"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// noTable is a table or database that is missing, misnamed or hidden from the login.
+var noTable = []uint16{1044, 1049, 1059, 1102, 1103, 1109, 1142, 1146, 1300}
+
+// DescribeTable returns the columns of a table or view. A schema is what MySQL
+// calls a database, and names are compared as the server compares them.
+func (db *DB) DescribeTable(ctx context.Context, table contract.TableName) ([]contract.Column, error) {
+	if table.Database != "" || collect.CheckText(table.Schema, table.Name) != nil {
+		return nil, adapter.ErrNoTable
+	}
+	var columns []contract.Column
+	err := db.readOnly(ctx, adapter.Query{}, func(ctx context.Context, s *session) error {
+		records, err := s.records(ctx, "SHOW FULL COLUMNS FROM "+quoteName(table.Schema)+"."+quoteName(table.Name))
+		if failure, ok := errors.AsType[*engine.MySQLError](err); ok && slices.Contains(noTable, failure.Number) {
+			return adapter.ErrNoTable
+		}
+		for _, r := range records {
+			columns = append(columns, contract.Column{Name: r["Field"], Type: r["Type"], Description: r["Comment"], NotNull: r["Null"] == "NO"})
+		}
+		return err
+	})
+	return columns, err
+}
+
+// ListTables returns tables and views, sorted. Nothing lies above a schema, so a database has none.
+func (db *DB) ListTables(ctx context.Context, database, schema string) ([]contract.TableName, error) {
+	if database != "" {
+		return nil, nil
+	}
+	where := "LOWER(table_schema) NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema', 'metrics_schema')"
+	if schema != "" {
+		where = "table_schema = " + literal(schema)
+	}
+	var tables []contract.TableName
+	err := db.readOnly(ctx, adapter.Query{}, func(ctx context.Context, s *session) error {
+		records, err := s.records(ctx,
+			"SELECT table_schema AS s, table_name AS t FROM information_schema.tables WHERE table_type <> 'SEQUENCE' AND "+where)
+		for _, r := range records {
+			tables = append(tables, contract.TableName{Schema: r["s"], Name: r["t"]})
+		}
+		return err
+	})
+	slices.SortFunc(tables, func(a, b contract.TableName) int {
+		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
+	})
+	return tables, err
+}

@@ -1,0 +1,64 @@
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/adapter/internal/collect"
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// relations is what can be selected from, in the database $1. Names are compared
+// as text, because as a name a long one would be cut short and match another.
+const relations = `
+	pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+		AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND $1::text IN ('', current_database()::text)`
+
+// DescribeTable returns the columns of a table or view. Names are compared exactly.
+func (db *DB) DescribeTable(ctx context.Context, table contract.TableName) ([]contract.Column, error) {
+	if collect.CheckText(table.Database, table.Schema, table.Name) != nil {
+		return nil, adapter.ErrNoTable
+	}
+	columns, err := all(ctx, db, `
+		SELECT a.attname, format_type(a.atttypid, a.atttypmod), coalesce(col_description(c.oid, a.attnum), ''), a.attnotnull
+		FROM `+relations+` JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
+		WHERE n.nspname = $2::text AND c.relname = $3::text
+		ORDER BY a.attnum`,
+		[]any{table.Database, table.Schema, table.Name},
+		func(row pgx.CollectableRow) (c contract.Column, err error) {
+			err = row.Scan(&c.Name, &c.Type, &c.Description, &c.NotNull)
+			return c, err
+		})
+	if err == nil && len(columns) == 0 {
+		return nil, adapter.ErrNoTable
+	}
+	return columns, err
+}
+
+// ListTables returns tables and views, sorted, without the partitions of a table.
+func (db *DB) ListTables(ctx context.Context, database, schema string) ([]contract.TableName, error) {
+	return all(ctx, db, `
+		SELECT n.nspname, c.relname FROM `+relations+`
+		WHERE NOT c.relispartition
+			AND (n.nspname = $2::text OR $2 = '' AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema')
+		ORDER BY 1, 2`,
+		[]any{database, schema},
+		func(row pgx.CollectableRow) (contract.TableName, error) {
+			name := contract.TableName{Database: database}
+			err := row.Scan(&name.Schema, &name.Name)
+			return name, err
+		})
+}
+
+func all[T any](ctx context.Context, db *DB, query string, args []any, scan pgx.RowToFunc[T]) (items []T, err error) {
+	err = db.readOnly(ctx, adapter.Query{}, func(ctx context.Context, conn *pgx.Conn) error {
+		rows, err := conn.Query(ctx, query, args...)
+		if err == nil {
+			items, err = pgx.CollectRows(rows, scan)
+		}
+		return err
+	})
+	return items, err
+}
