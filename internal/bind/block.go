@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/dcgen/dcgen/internal/query"
 	"github.com/dcgen/dcgen/internal/sqltype"
@@ -86,12 +87,9 @@ func (b *binder) item(at site, item query.Item) (Output, Slot) {
 		}
 	case *query.Literal:
 		column.null, column.literal = e.Kind == query.Null, literalClass(e)
-	case *query.Call, *query.Compare, *query.Case:
+	}
+	if b.Grammar.Scoping.NamesByText && isCompound(item.Expr) {
 		column.Naming = Generated
-	case *query.Op:
-		if len(e.Args) > 1 {
-			column.Naming = Generated
-		}
 	}
 	if column.Name != "" {
 		column.Key, column.Naming = b.key(column.Name), Named
@@ -101,6 +99,19 @@ func (b *binder) item(at site, item query.Item) (Output, Slot) {
 		column.Origin = source.Origin()
 	}
 	return column, source
+}
+
+// isCompound reports whether the text of e surely holds more than one word.
+func isCompound(e query.Expr) bool {
+	switch e := e.(type) {
+	case *query.Call:
+		return len(e.Args) > 0 || e.Windowed || strings.HasPrefix(e.Name, "count")
+	case *query.Op:
+		return len(e.Args) > 1
+	case *query.Compare, *query.Case, *query.Cast, *query.Logic, *query.In, *query.Between, *query.IsNull:
+		return true
+	}
+	return false
 }
 
 // hasStar reports whether e holds a star that multiplies it, as in max(COLUMNS(*)).

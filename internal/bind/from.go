@@ -23,8 +23,10 @@ func (b *binder) from(table query.Table, around surroundings) Node {
 		return b.named(table, around.ctes)
 	case *query.Derived:
 		visible := around.outer
-		if table.Lateral {
+		if table.Lateral || table.Grouping && b.Grammar.Scoping.OnSeesLeft {
 			visible = around.left
+		} else if table.Grouping {
+			visible = doubtful(around.left, around.outer)
 		}
 		inner := b.query(table.Query, visible, around.ctes, false)
 		return b.relation(&Relation{Query: inner, Shape: inner.Shape, Sampled: table.Sampled}, table.Alias)

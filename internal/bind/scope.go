@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/query"
 )
 
@@ -17,6 +18,16 @@ type scope struct {
 	lambda bool
 	// unsure marks a level that not every engine looks in.
 	unsure bool
+}
+
+// doubtful copies the levels from s out to outer, as ones that may not be looked in.
+func doubtful(s, outer *scope) *scope {
+	if s == outer {
+		return s
+	}
+	level := *s
+	level.unsure, level.parent = true, doubtful(s.parent, outer)
+	return &level
 }
 
 func (s *scope) declare(key string) {
@@ -106,8 +117,17 @@ func (b *binder) searchRelation(r *Relation, key string, at query.Span) {
 			b.hits = append(b.hits, hit{slot: slot})
 		}
 	}
+	if b.Grammar.LooseKey != nil && (shape.foreign || !grammar.IsASCII(key)) {
+		b.out.Budget.Spend(len(shape.Columns))
+		for i := range shape.Columns {
+			if i != named && b.Grammar.MayMatch(shape.Columns[i].Key, key) {
+				b.hits = append(b.hits, hit{slot: Slot{r, Col{Index: i}}})
+			}
+		}
+	}
 	if named >= 0 {
-		b.hits = append(b.hits, hit{slot: Slot{r, Col{Index: named}}, exact: true, contested: len(b.hits) > start})
+		contested := len(b.hits) > start && b.Grammar.Scoping.RenamesDuplicates
+		b.hits = append(b.hits, hit{slot: Slot{r, Col{Index: named}}, exact: true, contested: contested})
 	} else if r.Table != nil && slices.Contains(b.Grammar.PseudoColumns, key) {
 		b.problem(BadColumn, at, pseudoColumn(key))
 		b.hits = append(b.hits, hit{exact: true})
@@ -131,8 +151,11 @@ func (b *binder) eachRelation(n Node, visit func(*Relation)) {
 // answersTo reports whether a dotted name may mean r, and whether it surely does.
 func (b *binder) answersTo(r *Relation, name []string) (matched, sure bool) {
 	last := len(name) - 1
-	if r == nil || r.Name == "" || r.key != b.key(name[last]) || last > 0 && r.path == nil {
+	if r == nil || r.Name == "" || last > 0 && r.path == nil {
 		return false, false
+	}
+	if key := b.key(name[last]); key != r.key {
+		return b.Grammar.MayMatch(key, r.key), false
 	}
 	sure = !b.Grammar.Scoping.UnsureCase || r.Name == name[last]
 	if last == 0 {
@@ -145,7 +168,7 @@ func (b *binder) answersTo(r *Relation, name []string) (matched, sure bool) {
 	// different one still may match.
 	schema := b.Grammar.TableKey(r.Table.Name.Schema) == b.Grammar.TableKey(name[last-1])
 	database := last == 1 || len(r.path) == len(name) && b.Grammar.TableKey(r.path[0]) == b.Grammar.TableKey(name[0])
-	return schema || last == 1 && b.Grammar.Scoping.Structs, sure && schema && database
+	return schema || b.Grammar.Scoping.UnsureCase || last == 1 && b.Grammar.Scoping.Structs, sure && schema && database
 }
 
 func (b *binder) readHits(via Via, at query.Span) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/sqltype"
 	"github.com/dcgen/dcgen/runtime/contract"
 )
@@ -56,6 +57,8 @@ type Shape struct {
 	// A wide shape has an index of its Named columns, and a list of the others.
 	index map[string]int
 	vague []int
+	// foreign says that some name is not in ASCII.
+	foreign bool
 }
 
 // wide is the width from which an index pays for itself.
@@ -70,6 +73,7 @@ func newShape(columns []Output, shuffled bool) *Shape {
 	}
 	for i := range columns {
 		column := &columns[i]
+		s.foreign = s.foreign || !grammar.IsASCII(column.Key)
 		if column.Naming == Named && s.named(column.Key, i) >= 0 {
 			column.Naming = Generated
 		}

@@ -4,11 +4,13 @@ package dialects
 import (
 	"github.com/dcgen/dcgen/runtime/dialect"
 	"github.com/dcgen/dcgen/runtime/dialect/duckdb"
+	"github.com/dcgen/dcgen/runtime/dialect/mysql"
+	"github.com/dcgen/dcgen/runtime/dialect/postgres"
 )
 
 // All returns the dialects that this version can check.
 func All() []dialect.Dialect {
-	return []dialect.Dialect{duckdb.Dialect()}
+	return []dialect.Dialect{duckdb.Dialect(), postgres.Dialect(), mysql.Dialect()}
 }
 
 // Lookup finds a dialect by the name that a contract gives it.

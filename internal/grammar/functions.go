@@ -29,7 +29,7 @@ func (t Traits) Has(traits Traits) bool { return t&traits != 0 }
 type Functions map[string]Traits
 
 var traitWords = map[string]Traits{
-	"scalar": Scalar, "aggregate": Aggregate, "rows": Rows, "takes-row": TakesRow, "unsafe": Unsafe,
+	"scalar": Scalar, "aggregate": Aggregate, "rows": Rows, "anywhere": Scalar | Rows, "takes-row": TakesRow, "unsafe": Unsafe,
 }
 
 // FunctionList reads, on first use, lines of the form "trait: name name …".

@@ -4,6 +4,7 @@ package grammar
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dcgen/dcgen/internal/query"
 )
@@ -21,6 +22,9 @@ type Grammar struct {
 	// the same name to the same string. TableKey serves schemas too. Aliases
 	// and CTEs are compared by ColumnKey.
 	TableKey, ColumnKey func(string) string
+	// LooseKey, if set, maps names that only some servers take for the same to
+	// the same string. Names in ASCII must have their ColumnKey.
+	LooseKey func(string) string
 	// QuoteName and QuoteText write an identifier and a string literal.
 	QuoteName, QuoteText func(string) string
 
@@ -55,6 +59,10 @@ type Scoping struct {
 	RowCalls bool
 	// NestedStarsExpand makes f(COLUMNS(*)) one output for each column.
 	NestedStarsExpand bool
+	// NamesByText names an output with no alias after its expression's text.
+	NamesByText bool
+	// RenamesDuplicates lets a subquery repeat a name, which the first column keeps.
+	RenamesDuplicates bool
 	// OnSeesLeft lets a join condition name the tables to the left of the join.
 	OnSeesLeft bool
 	// UsingReorders says that USING and NATURAL move columns under a star.
@@ -62,6 +70,21 @@ type Scoping struct {
 	// UnsureCase says that whether aliases and CTEs match in another letter
 	// case depends on the server.
 	UnsureCase bool
+}
+
+// MayMatch reports whether two different keys may name one thing on some server.
+func (g *Grammar) MayMatch(a, b string) bool {
+	return g.LooseKey != nil && (!IsASCII(a) || !IsASCII(b)) && g.LooseKey(a) == g.LooseKey(b)
+}
+
+// IsASCII reports whether name has only ASCII characters.
+func IsASCII(name string) bool {
+	for i := range len(name) {
+		if name[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }
 
 // Exact is the key of a name that the engine compares byte for byte.

@@ -1,7 +1,9 @@
 package grammar
 
 import (
+	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/dcgen/dcgen/internal/query"
 )
@@ -25,24 +27,68 @@ type Word struct {
 	Span query.Span
 }
 
-// FirstWord returns the word that a statement starts with.
-func (l Lexical) FirstWord(sql string) Word {
-	for i := 0; i < len(sql); {
-		end := l.next(sql, i)
-		if isWordByte(sql[i]) {
-			return Word{strings.ToUpper(sql[i:end]), query.Span{Start: i, End: end}}
+// FirstWord returns the word that the statement at start begins with, in upper case.
+func (l Lexical) FirstWord(sql string, start int) Word {
+	for at := range l.Tokens(sql[start:]) {
+		if at = (query.Span{Start: start + at.Start, End: start + at.End}); isWordByte(sql[at.Start]) {
+			return Word{strings.ToUpper(sql[at.Start:at.End]), at}
 		}
-		i = end
 	}
 	return Word{}
+}
+
+// Tokens yields each word, string, comment and other byte, but no spaces.
+func (l Lexical) Tokens(sql string) iter.Seq[query.Span] {
+	return func(yield func(query.Span) bool) {
+		for i := 0; i < len(sql); {
+			if sql[i] == ' ' {
+				i++
+				continue
+			}
+			end := l.next(sql, i)
+			if !yield(query.Span{Start: i, End: end}) {
+				return
+			}
+			i = end
+		}
+	}
+}
+
+// ContinuesWord reports whether the byte at i could be part of a name.
+func (Lexical) ContinuesWord(sql string, i int) bool { return i < len(sql) && isWordByte(sql[i]) }
+
+// NameAt returns the dotted name, or other token, that starts at i. It is for
+// parsers that give only where a node starts.
+func (l Lexical) NameAt(sql string, i int) query.Span {
+	if i < 0 || i >= len(sql) {
+		return query.Span{}
+	}
+	end := l.next(sql, i)
+	for end+1 < len(sql) && sql[end] == '.' {
+		end = l.next(sql, end+1)
+	}
+	return query.Span{Start: i, End: end}
+}
+
+// AtCharacter returns the nth character, counted from 1.
+func AtCharacter(sql string, n int) query.Span {
+	if n <= 0 {
+		return query.Span{}
+	}
+	for i, r := range sql {
+		if n--; n == 0 {
+			return query.Span{Start: i, End: i + utf8.RuneLen(r)}
+		}
+	}
+	return query.Span{Start: len(sql), End: len(sql)}
 }
 
 // screen refuses text that is nested too deeply, counting brackets, CASE and
 // runs of prefix operators.
 func (l Lexical) screen(sql string) {
 	depth, prefixes := 0, 0
-	for i := 0; i < len(sql); {
-		end := l.next(sql, i)
+	for at := range l.Tokens(sql) {
+		i, end := at.Start, at.End
 		switch token := sql[i:end]; {
 		case token[0] <= ' ', len(token) > 1 && !isWordByte(token[0]):
 		case token == "(", token == "[", token == "{", len(token) == 4 && strings.EqualFold(token, "case"):
@@ -58,9 +104,8 @@ func (l Lexical) screen(sql string) {
 			prefixes = 0
 		}
 		if depth+prefixes > MaxDepth {
-			query.Refuse(query.Unreadable, query.Span{Start: i, End: end}, "the query is nested more than %d levels deep; flatten it", MaxDepth)
+			query.Refuse(query.Unreadable, at, "the query is nested more than %d levels deep; flatten it", MaxDepth)
 		}
-		i = end
 	}
 }
 
@@ -112,7 +157,7 @@ func (l Lexical) restOfLine(rest string) int {
 
 func (l Lexical) blockComment(rest string, at int) int {
 	if l.MySQLComments {
-		for _, opener := range []string{"/*!", "/*M!", "/*T!", "/*+"} {
+		for _, opener := range []string{"/*!", "/*M!", "/*m!", "/*T!", "/*+"} {
 			if strings.HasPrefix(rest, opener) {
 				query.Unsupported(query.Span{Start: at, End: at + len(opener)}, "a comment that the server executes")
 			}

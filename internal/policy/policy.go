@@ -34,8 +34,10 @@ type index struct {
 	rules         map[contract.TableName][]*contract.Rule
 	relationships map[contract.TableName][]*contract.Relationship
 	functions     map[string]bool
-	semantic      func() *semantic
-	fragments     sync.Map
+	// spelt holds the loose key of each table that the contract names, where servers differ on letter case.
+	spelt     map[string]bool
+	semantic  func() *semantic
+	fragments sync.Map
 }
 
 // New indexes c.
@@ -76,6 +78,15 @@ func New(c *contract.Contract, g *grammar.Grammar) *Policy {
 	}
 	for _, name := range c.AllowedFunctions {
 		x.functions[g.FunctionKey(name)], x.functions[g.FunctionKey(g.Fold(name))] = true, true
+	}
+	if g.LooseKey != nil && len(x.open) > 0 {
+		x.spelt = map[string]bool{}
+		for name := range x.listed {
+			x.spelt[g.LooseKey(name.String())] = true
+		}
+		for name := range x.rules {
+			x.spelt[g.LooseKey(name.String())] = true
+		}
 	}
 	return &Policy{index: x}
 }
@@ -120,6 +131,10 @@ func (x *index) AllowsFunction(qualifier []string, name string) bool {
 func (x *index) admits(key contract.TableName, principal string) (*contract.Table, bool) {
 	if table := x.listed[key]; table != nil {
 		return table, table.Access.Admits(principal)
+	}
+	if x.spelt != nil && x.rules[key] == nil && x.spelt[x.Grammar.LooseKey(key.String())] {
+		// On a server that ignores case, this would be a way around that table's rules.
+		return nil, false
 	}
 	schemas := x.open[contract.TableName{Database: key.Database, Schema: key.Schema}]
 	for _, schema := range schemas {

@@ -85,6 +85,9 @@ const (
 	GreaterOrEqual Comparison = ">="
 )
 
+// Comparisons lists them.
+var Comparisons = []Comparison{Equal, Less, LessOrEqual, Greater, GreaterOrEqual}
+
 // Compare is a comparison that is never true of NULL.
 type Compare struct {
 	Op          Comparison

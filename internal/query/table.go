@@ -23,7 +23,9 @@ type Derived struct {
 	Alias Alias
 	// Lateral lets the subquery see the tables to its left.
 	Lateral bool
-	Sampled bool
+	// Grouping marks a join in parentheses, whose own lateral parts see them.
+	Grouping bool
+	Sampled  bool
 }
 
 // Generated is rows that functions make. Their arguments see the tables to the left.
@@ -77,6 +79,14 @@ func (*Join) table()      {}
 func (*Reshaped) table()  {}
 
 // Grouping gives a parenthesised join an alias, which hides the names inside it.
-func Grouping(inner Table, alias Alias, lateral bool) *Derived {
-	return &Derived{Query: SelectAll(inner, &Star{Implicit: true}), Alias: alias, Lateral: lateral}
+func Grouping(inner Table, alias Alias) *Derived {
+	return &Derived{Query: SelectAll(inner, &Star{Implicit: true}), Alias: alias, Grouping: true}
+}
+
+// Comma adds a table to a FROM list, which may be empty so far.
+func Comma(list, next Table) Table {
+	if list == nil {
+		return next
+	}
+	return &Join{Left: list, Right: next}
 }

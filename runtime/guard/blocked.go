@@ -28,7 +28,8 @@ func (c *checker) checkBlockedColumns(rule *contract.Rule, only *policy.Table) {
 		}
 		c.verdict.confidential = true
 		for _, read := range c.statement.Reads {
-			if read.Key != key && (read.Key != "" || slices.Contains(read.Except, key)) {
+			named := read.Key == key || c.policy.Grammar.MayMatch(read.Key, key)
+			if !named && (read.Key != "" || slices.Contains(read.Except, key)) {
 				continue
 			}
 			if table := c.byBound[read.Scan.Table]; covers(table) && !c.full() {

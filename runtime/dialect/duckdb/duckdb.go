@@ -28,7 +28,9 @@ var duckdb = &grammar.Grammar{
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
 
-	Scoping:       grammar.Scoping{WholeRows: true, Structs: true, Methods: true, NestedStarsExpand: true, OnSeesLeft: true},
+	Scoping: grammar.Scoping{
+		WholeRows: true, Structs: true, Methods: true, NestedStarsExpand: true, NamesByText: true, RenamesDuplicates: true, OnSeesLeft: true,
+	},
 	Reserved:      reserved,
 	PseudoColumns: []string{"rowid"},
 

@@ -39,12 +39,12 @@ func convert(sql string) *query.Query {
 }
 
 func forbid(sql string, statement ast.Stmt) {
-	word := lexical.FirstWord(sql[statement.Pos():statement.End()])
+	word := lexical.FirstWord(sql, statement.Pos())
 	if word.Text == "WITH" {
 		name := strings.TrimPrefix(fmt.Sprintf("%T", statement), "*ast.")
 		word.Text = strings.ToUpper(strings.TrimSuffix(strings.TrimSuffix(name, "Statement"), "Into"))
 	}
-	query.Forbid(query.Span{Start: statement.Pos() + word.Span.Start, End: statement.Pos() + word.Span.End}, word.Text)
+	query.Forbid(word.Span, word.Text)
 }
 
 func span(node ast.Node) query.Span { return query.Span{Start: node.Pos(), End: node.End()} }

@@ -104,7 +104,7 @@ func (c *converter) join(ref *ast.JoinRef) query.Table {
 	if ref.Alias == "" && len(ref.ColumnNameAlias) == 0 && ref.Sample == nil {
 		return join
 	}
-	group := query.Grouping(join, query.Alias{Name: ref.Alias, Columns: ref.ColumnNameAlias}, true)
+	group := query.Grouping(join, query.Alias{Name: ref.Alias, Columns: ref.ColumnNameAlias})
 	group.Sampled = ref.Sample != nil
 	return group
 }

@@ -1,0 +1,55 @@
+// Package mysql reads the SQL of MySQL, MariaDB and TiDB. It is pure Go.
+package mysql
+
+import (
+	_ "embed"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/runtime/dialect"
+)
+
+// Dialect returns the MySQL dialect.
+func Dialect() dialect.Dialect { return grammar.Dialect(mysql) }
+
+//go:embed functions.txt
+var functions string
+
+var lexical = grammar.Lexical{Backslashes: true, Backticks: true, HashComments: true, MySQLComments: true}
+
+var mysql = &grammar.Grammar{
+	Name:      "mysql",
+	Lexical:   lexical,
+	Convert:   convert,
+	Fold:      grammar.Exact,
+	TableKey:  grammar.Exact,
+	ColumnKey: grammar.LowerASCII,
+	LooseKey:  looseKey,
+	QuoteName: grammar.Doubling("`"),
+	QuoteText: func(text string) string { return "'" + textEscaper.Replace(text) + "'" },
+
+	Scoping:       grammar.Scoping{NamesByText: true, UsingReorders: true, UnsureCase: true},
+	Reserved:      func([]string, bool) bool { return false },
+	PseudoColumns: []string{"_rowid", "_tidb_rowid", "_tidb_commit_ts", "my_row_id", "row_start", "row_end"},
+
+	Functions:   grammar.FunctionList(functions),
+	FunctionKey: grammar.LowerASCII,
+}
+
+var textEscaper = strings.NewReplacer(`\`, `\\`, `'`, `''`, "\x00", `\0`)
+
+// looseKey drops case and accents, as some servers do when they look up a name.
+func looseKey(name string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r):
+			return -1
+		case r == 'ß':
+			return 's'
+		}
+		return unicode.ToLower(unicode.ToUpper(r))
+	}, norm.NFD.String(name))
+}

@@ -1,0 +1,48 @@
+package mysql
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/query"
+)
+
+// tally counts the clauses that the parser is known to overwrite when
+// parentheses let a query have two of them.
+type tally struct{ orders, limits, withs int }
+
+var number = regexp.MustCompile(`^(?:0x[0-9a-fA-F]+|0b[01]+|\d+(?:\.\d*)?(?:[eE][+-]?\d+)?)`)
+
+// screenTokens refuses the text that the parser and the servers split into
+// different tokens, and counts the clauses.
+func screenTokens(sql string) tally {
+	var count tally
+	numberEnd := 0
+	previous := ""
+	for at := range lexical.Tokens(sql) {
+		token := sql[at.Start:at.End]
+		switch c := token[0]; {
+		case at.Start < numberEnd:
+		case '0' <= c && c <= '9':
+			// A server reads 1e0or as 1e0 OR, and drops the 1.e of 1.e(x).
+			numberEnd = at.End
+			if strings.Trim(token, "0123456789") != "" || strings.HasPrefix(sql[at.End:], ".") {
+				numberEnd = at.Start + len(number.FindString(sql[at.Start:]))
+			}
+			if lexical.ContinuesWord(sql, numberEnd) {
+				query.Refuse(query.Unreadable, at, "a number runs into a word; put a space between them, or quote the name with backticks")
+			}
+		case c == '\\', c < ' ' && !strings.Contains("\t\n\r", token), c == 0x7f:
+			query.Refuse(query.Unreadable, at, "the query holds a stray %q; remove it", token)
+		case previous == ".":
+		case strings.EqualFold(token, "order"):
+			count.orders++
+		case strings.EqualFold(token, "limit"), strings.EqualFold(token, "fetch"):
+			count.limits++
+		case strings.EqualFold(token, "with"):
+			count.withs++
+		}
+		previous = token
+	}
+	return count
+}

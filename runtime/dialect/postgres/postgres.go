@@ -1,0 +1,44 @@
+// Package postgres reads PostgreSQL's SQL. It is pure Go.
+//
+// Its parser registers the same protobuf types as pg_query_go, so a program
+// that links both panics as it starts.
+package postgres
+
+import (
+	_ "embed"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/runtime/dialect"
+)
+
+// Dialect returns the PostgreSQL dialect.
+func Dialect() dialect.Dialect { return grammar.Dialect(postgres) }
+
+//go:embed functions.txt
+var functions string
+
+const builtinSchema = "pg_catalog"
+
+var lexical = grammar.Lexical{NestedComments: true, DollarQuotes: true}
+
+var postgres = &grammar.Grammar{
+	Name:      "postgres",
+	Lexical:   lexical,
+	Convert:   convert,
+	Fold:      grammar.LowerASCII,
+	TableKey:  grammar.Exact,
+	ColumnKey: grammar.Exact,
+	QuoteName: grammar.Doubling(`"`),
+	QuoteText: grammar.Doubling(`'`),
+
+	Scoping: grammar.Scoping{WholeRows: true, RowCalls: true, UsingReorders: true},
+	// The engine looks in pg_catalog first, and all of its names start so.
+	Reserved:      func(parts []string, _ bool) bool { return len(parts) == 1 && strings.HasPrefix(parts[0], "pg_") },
+	PseudoColumns: []string{"ctid", "xmin", "xmax", "cmin", "cmax", "tableoid"},
+
+	Functions:      grammar.FunctionList(functions),
+	FunctionKey:    grammar.Exact,
+	BuiltinSchemas: []string{builtinSchema},
+	BuiltinFields:  []string{"key", "value"},
+}

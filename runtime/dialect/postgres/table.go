@@ -1,0 +1,103 @@
+package postgres
+
+import (
+	"github.com/sqlc-dev/oliphant/ast"
+
+	"github.com/dcgen/dcgen/internal/query"
+)
+
+func alias(a *ast.Alias) query.Alias {
+	if a == nil {
+		return query.Alias{}
+	}
+	return query.Alias{Name: a.Aliasname, Columns: names(a.Colnames)}
+}
+
+func (c converter) table(node *ast.Node) query.Table {
+	switch n := node.Node.(type) {
+	case *ast.Node_RangeVar:
+		return c.named(n.RangeVar)
+	case *ast.Node_RangeSubselect:
+		sub := n.RangeSubselect
+		return &query.Derived{Query: c.subquery(sub.Subquery), Alias: alias(sub.Alias), Lateral: sub.Lateral}
+	case *ast.Node_RangeFunction:
+		return c.generated(n.RangeFunction)
+	case *ast.Node_RangeTableSample:
+		return c.sampled(n.RangeTableSample)
+	case *ast.Node_JoinExpr:
+		return c.join(n.JoinExpr)
+	}
+	query.Unsupported(query.Span{}, "this kind of table")
+	return nil
+}
+
+func (c converter) named(table *ast.RangeVar) *query.Named {
+	parts := []string{table.Catalogname, table.Schemaname, table.Relname}
+	for parts[0] == "" {
+		parts = parts[1:]
+	}
+	return &query.Named{Span: c.span(table.Location), Parts: parts, Alias: alias(table.Alias)}
+}
+
+func (c converter) sampled(sample *ast.RangeTableSample) query.Table {
+	method := names(sample.Method)
+	plain := len(method) == 1 && (method[0] == "system" || method[0] == "bernoulli")
+	for _, arg := range c.exprs(append([]*ast.Node{sample.Repeatable}, sample.Args...)) {
+		_, constant := arg.(*query.Literal)
+		plain = plain && constant
+	}
+	if !plain {
+		query.Unsupported(c.span(sample.Location), "this kind of TABLESAMPLE")
+	}
+	table := c.named(sample.Relation.GetRangeVar())
+	table.Sampled = true
+	return table
+}
+
+func (c converter) generated(from *ast.RangeFunction) query.Table {
+	table := &query.Generated{Alias: alias(from.Alias)}
+	for _, node := range from.Functions {
+		// Each entry is a call and its list of column definitions.
+		entry := node.GetList().Items
+		table.Exprs = append(table.Exprs, c.expr(entry[0]))
+		if table.Alias.Name == "" {
+			table.Alias.Name, _ = impliedName(entry[0])
+		}
+		c.definedColumns(entry[1].GetList().GetItems())
+	}
+	if table.Alias.Name == "" {
+		query.Refuse(query.Unreadable, query.Span{}, "this expression in FROM needs an alias")
+	}
+	if defined := c.definedColumns(from.Coldeflist); defined != nil {
+		table.Alias.Columns = defined
+	}
+	return table
+}
+
+func (c converter) definedColumns(definitions []*ast.Node) []string {
+	var columns []string
+	for _, node := range definitions {
+		c.cast(nil, node.GetColumnDef().TypeName)
+		columns = append(columns, node.GetColumnDef().Colname)
+	}
+	return columns
+}
+
+var joinKinds = map[ast.JoinType]query.JoinKind{
+	ast.JoinType_JOIN_INNER: query.Inner, ast.JoinType_JOIN_LEFT: query.Left,
+	ast.JoinType_JOIN_RIGHT: query.Right, ast.JoinType_JOIN_FULL: query.Full,
+}
+
+func (c converter) join(j *ast.JoinExpr) query.Table {
+	kind, known := joinKinds[j.Jointype]
+	if !known || j.JoinUsingAlias != nil {
+		query.Unsupported(query.Span{}, "this kind of join")
+	}
+	join := &query.Join{
+		Kind: kind, Left: c.table(j.Larg), Right: c.table(j.Rarg), On: c.expr(j.Quals), Using: names(j.UsingClause), Natural: j.IsNatural,
+	}
+	if j.Alias != nil {
+		return query.Grouping(join, alias(j.Alias))
+	}
+	return join
+}
