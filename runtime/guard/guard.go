@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/dcgen/dcgen/internal/policy"
 	"github.com/dcgen/dcgen/runtime/adapter"
@@ -18,6 +19,7 @@ import (
 // Guard checks queries against one contract. It is safe for concurrent use.
 type Guard struct {
 	policy *policy.Policy
+	cache  cache
 }
 
 // New returns a guard that needs no database.
@@ -71,8 +73,16 @@ func (g *Guard) Policy() *policy.Policy { return g.policy }
 
 // Check judges sql for the caller in ctx, without running or planning it.
 func (g *Guard) Check(ctx context.Context, sql string) Verdict {
-	c := checker{policy: g.policy, principal: contract.Principal(ctx)}
+	key := cacheKey{contract.Principal(ctx), sql}
+	if verdict, ok := g.cache.get(key); ok {
+		return verdict
+	}
+	c := checker{policy: g.policy, principal: key.principal}
 	c.verdict = Verdict{checked: true, sql: sql, principal: c.principal}
 	c.run(ctx, sql)
+	// A table that the database lacks, or could not describe, may be there next time.
+	if g.policy.DB == nil || !slices.ContainsFunc(c.verdict.Findings, func(f Finding) bool { return f.Check == CheckTable }) {
+		g.cache.put(key, c.verdict)
+	}
 	return c.verdict
 }

@@ -1,0 +1,85 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect/postgres"
+)
+
+func onlyFor(t *testing.T, principal string) *Guard {
+	t.Helper()
+	g, err := New(&contract.Contract{Dialect: "postgres", Tables: []contract.Table{{
+		Name: contract.TableName{Schema: "hr", Name: "pay"}, Access: contract.Access{Mode: contract.Only, Principals: []string{principal}},
+	}}}, postgres.Dialect())
+	require.NoError(t, err)
+	return g
+}
+
+const readPay = "SELECT 1 FROM hr.pay"
+
+func TestCacheKeepsCallersApart(t *testing.T) {
+	g := onlyFor(t, "hr")
+	var callers sync.WaitGroup
+	for _, principal := range []string{"hr", "h", "", "HR", "hr "} {
+		callers.Go(func() {
+			for range 100 {
+				assert.Equal(t, principal == "hr", g.Check(contract.WithPrincipal(t.Context(), principal), readPay).Valid())
+			}
+		})
+	}
+	callers.Wait()
+	assert.Len(t, g.cache.young, 5)
+}
+
+func TestCallerCannotChangeACachedVerdict(t *testing.T) {
+	g := onlyFor(t, "hr")
+	for range 3 {
+		verdict := g.Check(t.Context(), readPay)
+		require.False(t, verdict.Valid())
+		require.Equal(t, len("SELECT 1 FROM "), verdict.Findings[0].Span.Start)
+		verdict.Findings[0].Level, verdict.Findings[0].Span.Start = contract.Log, 0
+	}
+}
+
+func TestCacheIsBounded(t *testing.T) {
+	g := onlyFor(t, "hr")
+	padding := strings.Repeat(" ", 10_000)
+	for i := range 1000 {
+		g.Check(t.Context(), fmt.Sprint("SELECT ", i, padding))
+	}
+	assert.LessOrEqual(t, (len(g.cache.young)+len(g.cache.old))*len(padding), 2*generationBytes)
+}
+
+// recovering is a database that is down for its first call.
+type recovering struct {
+	adapter.Adapter
+	calls int
+}
+
+func (*recovering) Dialect() string { return "postgres" }
+
+func (r *recovering) DescribeTable(context.Context, contract.TableName) ([]contract.Column, error) {
+	if r.calls++; r.calls == 1 {
+		return nil, adapter.ErrUnavailable
+	}
+	return []contract.Column{{Name: "id"}}, nil
+}
+
+func TestOutageIsNotCached(t *testing.T) {
+	g, err := onlyFor(t, "hr").WithDatabase(&recovering{})
+	require.NoError(t, err)
+	ctx := contract.WithPrincipal(t.Context(), "hr")
+	verdict := g.Check(ctx, readPay)
+	assert.False(t, verdict.Valid())
+	require.ErrorIs(t, verdict.Err(), adapter.ErrUnavailable)
+	assert.True(t, g.Check(ctx, readPay).Valid())
+}
