@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/guard"
@@ -29,6 +31,11 @@ type batchReply struct {
 
 // inspectBatch answers every line in order, a malformed one included.
 func (a *app) inspectBatch(ctx context.Context, g *guard.Guard) error {
+	// Parse trees are short-lived and the live heap is tiny, so by default the
+	// collector would run every few dozen queries.
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(400))
+	}
 	const bufferSize = 64 << 10
 	out := bufio.NewWriterSize(a.stdout, bufferSize)
 	encoder := json.NewEncoder(out)
