@@ -196,6 +196,8 @@ type Relation struct {
 	key  string
 	// path qualifies a stored table that has no alias.
 	path []string
+	// generated marks a function in FROM.
+	generated bool
 	// renamed says that an alias list hides which unknown column is which.
 	renamed bool
 }

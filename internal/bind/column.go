@@ -148,6 +148,9 @@ func (b *binder) searchQualified(s *scope, ref *query.Column, m *meaning) {
 // rowCall handles t.f where t may have no column f, and f takes a whole row.
 func (b *binder) rowCall(r *Relation, ref *query.Column, m *meaning) {
 	name := ref.Parts[len(ref.Parts)-1]
+	if r.generated {
+		b.scalarCall(r, ref.Span, name)
+	}
 	if !b.functions[name].Has(grammar.TakesRow) && !b.Allowed(nil, name) {
 		return
 	}
@@ -156,6 +159,17 @@ func (b *binder) rowCall(r *Relation, ref *query.Column, m *meaning) {
 	if !b.functions[name].Has(grammar.Scalar|grammar.Aggregate) && !b.Allowed(nil, name) {
 		b.forbiddenFunction(ref.Span, name)
 	}
+}
+
+// scalarCall handles t.f where t is a function in FROM. Its row may be a plain
+// value, such as a file's name, on which any function can be called.
+func (b *binder) scalarCall(r *Relation, at query.Span, name string) {
+	traits := b.functions[name]
+	likelyColumn := slices.Contains(b.Grammar.BuiltinFields, name)
+	if traits.Has(grammar.Scalar|grammar.Aggregate) || b.Allowed(nil, name) || traits == 0 && likelyColumn {
+		return
+	}
+	b.problem(BadFunction, at, fmt.Sprintf("%s.%s may be a call of the function %[2]s; if it is a column, list it in the alias, as %[1]s(%[2]s)", r.Name, name))
 }
 
 func (b *binder) wholeRows(s *scope, ref *query.Column, m *meaning) {

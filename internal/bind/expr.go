@@ -7,7 +7,6 @@ import (
 
 	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/query"
-	"github.com/dcgen/dcgen/internal/sqltype"
 )
 
 // site is where an expression stands.
@@ -159,7 +158,7 @@ func (b *binder) field(at site, field *query.Field) {
 	}
 	slot, resolved := b.out.Resolve(field.X)
 	_, computed := field.X.(*query.Call)
-	composite := resolved && slot.Origin().Type.Class == sqltype.Other || computed && slices.Contains(b.Grammar.BuiltinFields, field.Name)
+	composite := resolved && slot.Origin().Type.MayHaveFields() || computed && slices.Contains(b.Grammar.BuiltinFields, field.Name)
 	if traits != 0 || !composite {
 		b.problem(BadFunction, field.Span, fmt.Sprintf("(…).%s may be a call of the function %s, which is not allowed", field.Name, field.Name))
 	}

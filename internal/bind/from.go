@@ -31,7 +31,7 @@ func (b *binder) from(table query.Table, around surroundings) Node {
 		inner := b.query(table.Query, visible, around.ctes, false)
 		return b.relation(&Relation{Query: inner, Shape: inner.Shape, Sampled: table.Sampled}, table.Alias)
 	case *query.Generated:
-		r := &Relation{Shape: anything}
+		r := &Relation{Shape: anything, generated: true}
 		at := site{scope: around.left, ctes: around.ctes, subqueries: &r.Subqueries}
 		for _, e := range table.Exprs {
 			if call, ok := e.(*query.Call); ok {

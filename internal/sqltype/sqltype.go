@@ -3,6 +3,7 @@
 package sqltype
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -66,6 +67,11 @@ func Parse(spelling string) Type {
 		return Type{class, name}
 	}
 	return Type{Other, name}
+}
+
+// MayHaveFields reports whether t may be a composite type.
+func (t Type) MayHaveFields() bool {
+	return t.Class == Other && !strings.HasSuffix(t.Name, "]") && !slices.Contains([]string{"json", "jsonb", "bytea", "xml", "inet", "oid"}, t.Name)
 }
 
 // Like reports whether values of t and other compare without being converted,

@@ -163,9 +163,11 @@ func (c *converter) block(node *ast.SelectNode) *query.Select {
 		Sampled:  node.Sample != nil,
 	}
 	_, overValues := node.FromTable.(*ast.ExpressionListRef)
+	_, overPivot := node.FromTable.(*ast.PivotRef)
 	for _, item := range node.SelectList {
 		e := c.expr(item)
-		if star, ok := e.(*query.Star); ok && overValues {
+		// The parser puts a star of its own over VALUES and a PIVOT statement.
+		if star, ok := e.(*query.Star); ok && (overValues || overPivot && star.End <= star.Start) {
 			star.Implicit = true
 		}
 		block.Items = append(block.Items, query.Item{Expr: e, Alias: item.GetAlias(), Expands: expands(e)})

@@ -40,5 +40,5 @@ var postgres = &grammar.Grammar{
 	Functions:      grammar.FunctionList(functions),
 	FunctionKey:    grammar.Exact,
 	BuiltinSchemas: []string{builtinSchema},
-	BuiltinFields:  []string{"key", "value"},
+	BuiltinFields:  []string{"key", "value", "ordinality"},
 }

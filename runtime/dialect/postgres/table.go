@@ -1,6 +1,8 @@
 package postgres
 
 import (
+	"slices"
+
 	"github.com/sqlc-dev/oliphant/ast"
 
 	"github.com/dcgen/dcgen/internal/query"
@@ -71,7 +73,18 @@ func (c converter) generated(from *ast.RangeFunction) query.Table {
 	if defined := c.definedColumns(from.Coldeflist); defined != nil {
 		table.Alias.Columns = defined
 	}
+	// A function of plain values has one column, which takes the alias's name.
+	call, ok := table.Exprs[0].(*query.Call)
+	if ok && len(table.Exprs) == 1 && len(table.Alias.Columns) == 0 && slices.Contains(valueSeries, call.Name) && isBuiltin(call) {
+		table.Alias.Columns = []string{table.Alias.Name}
+	}
 	return table
+}
+
+var valueSeries = []string{"generate_series", "generate_subscripts", "regexp_split_to_table", "string_to_table"}
+
+func isBuiltin(call *query.Call) bool {
+	return len(call.Qualifier) == 0 || len(call.Qualifier) == 1 && call.Qualifier[0] == builtinSchema
 }
 
 func (c converter) definedColumns(definitions []*ast.Node) []string {
