@@ -193,9 +193,9 @@ func (b *binder) unknownColumn(at site, ref *query.Column) {
 			}
 		})
 	}
-	problem.Message = fmt.Sprintf("there is no column %q", strings.Join(ref.Parts, "."))
+	problem.Message = fmt.Sprintf("there is no column %.200q", strings.Join(ref.Parts, "."))
 	if last > 0 && len(problem.Near) == 0 {
-		problem.Message += fmt.Sprintf(": no table here is called %q", strings.Join(ref.Parts[:last], "."))
+		problem.Message += fmt.Sprintf(": no table here is called %.200q", strings.Join(ref.Parts[:last], "."))
 	}
 	b.out.Problems = append(b.out.Problems, problem)
 }

@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/dcgen/dcgen/internal/worlds"
@@ -34,5 +35,14 @@ func TestMySQLNames(t *testing.T) {
 		"SELECT id FROM orders WHERE tenant_id = 'acme' AND 1e0or-1": false,
 		"SELECT id FROM orders WHERE tenant_id = _utf16'acme'":       false,
 		"SELECT 1.5e+3, .5, 1., 0x1F FROM products":                  true,
+	})
+}
+
+func TestDuckDBWindowsCannotMultiplyTheWork(t *testing.T) {
+	const use = "sum(1) OVER w, "
+	expect(t, newGuard(t, "duckdb"), map[string]bool{
+		"SELECT " + strings.Repeat(use, 100) + "1 WINDOW w AS (ORDER BY 1)":                                       true,
+		"SELECT " + strings.Repeat(use, 5000) + "1 WINDOW w AS (ORDER BY 1" + strings.Repeat(", 1", 30_000) + ")": false,
+		"SELECT " + nest(use+use+"1 WINDOW w AS (ORDER BY (SELECT ", "))", 40):                                    false,
 	})
 }
