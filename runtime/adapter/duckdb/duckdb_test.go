@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dcgen/dcgen/internal/adaptertest"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/adapter/duckdb"
-	"github.com/dcgen/dcgen/runtime/adapter/internal/adaptertest"
 	"github.com/dcgen/dcgen/runtime/contract"
 )
 

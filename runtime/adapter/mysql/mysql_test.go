@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/dcgen/dcgen/internal/adaptertest"
 	"github.com/dcgen/dcgen/internal/testdb"
 	"github.com/dcgen/dcgen/runtime/adapter"
-	"github.com/dcgen/dcgen/runtime/adapter/internal/adaptertest"
 	"github.com/dcgen/dcgen/runtime/adapter/mysql"
 )
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"time"
 
 	engine "github.com/go-sql-driver/mysql"
@@ -17,8 +16,6 @@ const connectTimeout = 10 * time.Second
 // session is one call's connection.
 type session struct {
 	conn driver.Conn
-	// socket is closed under the driver to abandon a result without reading it.
-	socket net.Conn
 	// id and version are the server's.
 	id, version string
 	// running says that the engine may still be at work on a query.
@@ -28,20 +25,15 @@ type session struct {
 func connect(ctx context.Context, settings *engine.Config) (*session, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
-	s := &session{}
-	settings = settings.Clone()
-	settings.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
-		s.socket, err = new(net.Dialer).DialContext(ctx, network, address)
-		return s.socket, err
-	}
 	connector, err := engine.NewConnector(settings)
 	if err != nil {
 		return nil, err
 	}
-	if s.conn, err = connector.Connect(ctx); err != nil {
+	conn, err := connector.Connect(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return s, nil
+	return &session{conn: conn}, nil
 }
 
 // close ends the session, which rolls it back. The engine would notice that
@@ -55,7 +47,6 @@ func (s *session) close(ctx context.Context, settings *engine.Config) {
 			_ = killer.exec(ctx, "KILL "+s.id)
 			_ = killer.conn.Close()
 		}
-		_ = s.socket.Close()
 	}
 	_ = s.conn.Close()
 }
@@ -67,11 +58,7 @@ func (s *session) exec(ctx context.Context, statement string) error {
 
 func (s *session) query(ctx context.Context, text string) (driver.Rows, error) {
 	s.running = s.id != ""
-	cursor, err := s.conn.(driver.QueryerContext).QueryContext(ctx, text, nil)
-	if _, ended := errors.AsType[*engine.MySQLError](err); ended {
-		s.running = false
-	}
-	return cursor, err
+	return s.conn.(driver.QueryerContext).QueryContext(ctx, text, nil)
 }
 
 // record is a row of the server's own answer, by column name. NULL is empty.

@@ -72,6 +72,10 @@ func (db *DB) readOnly(ctx context.Context, q adapter.Query, use func(context.Co
 	} else if stopped := collect.Interrupted(ctx, q); stopped != nil {
 		return stopped
 	}
+	if s != nil {
+		// The query has failed or its connection is gone, and after a restart its id would be another's.
+		s.running = false
+	}
 	return classify(err)
 }
 
