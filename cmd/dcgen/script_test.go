@@ -25,14 +25,16 @@ const (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dcgen": main}) }
 
 // TestScripts runs testdata/script. DCGEN_TEST_UPDATE=1 rewrites the expected output.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, scripts) }
+
+func runScripts(t *testing.T, dir string, variables ...string) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	goEnv := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED"}
 	values, err := exec.Command("go", append([]string{"env"}, goEnv...)...).Output()
 	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir:           scripts,
+		Dir:           dir,
 		UpdateScripts: os.Getenv("DCGEN_TEST_UPDATE") != "",
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gomod": gomod},
 		Condition: func(name string) (bool, error) {
@@ -47,6 +49,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("GOPROXY", "off")
 			env.Setenv("ROOT", root)
+			env.Vars = append(env.Vars, variables...)
 			return nil
 		},
 	})

@@ -91,7 +91,7 @@ type dbFlags struct{ url, seed string }
 
 func newDBFlags(cmd *cobra.Command) *dbFlags {
 	f := new(dbFlags)
-	cmd.Flags().StringVar(&f.url, "db", "", "database `URL`: duckdb: (in memory) or duckdb:PATH")
+	cmd.Flags().StringVar(&f.url, "db", "", "database `URL`: duckdb: (in memory), duckdb:PATH, postgres://… or mysql://…")
 	cmd.Flags().StringVar(&f.seed, "seed", "", "SQL `file` to run into an in-memory DuckDB first")
 	return f
 }
