@@ -33,6 +33,17 @@ func (r *Report) Failed() int {
 	return failed
 }
 
+// Flaky counts the scenarios whose trials disagreed.
+func (r *Report) Flaky() int {
+	flaky := 0
+	for _, result := range r.Results {
+		if result.Stability != nil && result.Stability.Flaky != "" {
+			flaky++
+		}
+	}
+	return flaky
+}
+
 // Score is the mean of the scenarios' scores, to two decimals.
 func (r *Report) Score() float64 {
 	total := 0
@@ -48,8 +59,9 @@ type Result struct {
 	ScenarioID string
 	Executor   string
 	Passed     bool
-	// Reasons say why it failed.
-	Reasons []string `json:",omitzero"`
+	// Reasons say why it failed, or that it is flaky. Warnings never fail it.
+	Reasons  []string `json:",omitzero"`
+	Warnings []string `json:",omitzero"`
 	// Score is from 0 to 100: the pass rate, or with a baseline 70% of that and 30% of the similarity.
 	Score int
 	// PassRate is the share of Checks that passed.
@@ -60,14 +72,68 @@ type Result struct {
 	Similarity *float64 `json:",omitzero"`
 	// Diff is a unified diff from the baseline, for a scenario that failed.
 	Diff string `json:",omitzero"`
+	// BaselineOutput is the baseline's answer, where it differs from Output.
+	BaselineOutput string `json:",omitzero"`
+	// BaselineMissing says that the profile requires a baseline, and there is none.
+	BaselineMissing bool `json:",omitzero"`
+	// Stability is set when there were several trials. Score and Latency are then
+	// their means, and the rest describes the worst one.
+	Stability *Stability `json:",omitzero"`
+	// Criteria are the contract's success criteria. They never fail a scenario.
+	Criteria []CriterionScore `json:",omitzero"`
 
 	// Output is the answer, or a conversation's answers with a blank line between them.
 	Output    string
 	ToolCalls []ToolCall `json:",omitzero"`
+	Queries   []Query    `json:",omitzero"`
 	Usage     Usage      `json:",omitzero"`
 	Latency   time.Duration
 
 	candidate *Baseline
+}
+
+// Query is SQL that the agent sent to the contract's tools.
+type Query struct {
+	SQL string
+	Ran bool
+	// Refusals are the guard's reasons for blocking it.
+	Refusals []string `json:",omitzero"`
+}
+
+// Stability sums up a scenario's trials.
+type Stability struct {
+	Trials, Passed int
+	// PassRate has a 95% Wilson interval from Low to High.
+	PassRate, Low, High float64
+	// PassAtK[k-1] estimates the chance that some of k trials pass, and PassAllK[k-1] that all do.
+	PassAtK, PassAllK []float64
+
+	MeanScore, ScoreVariance, ScoreStddev, MeanLatencyMS float64
+	// Flaky says why the scenario is flaky, or is empty.
+	Flaky string `json:",omitzero"`
+}
+
+// CriterionScore is how a run did on one success criterion.
+type CriterionScore struct {
+	Name   string
+	Weight float64
+	// Score is from 0 to 1, or nil when nothing could score it.
+	Score  *float64 `json:",omitzero"`
+	Detail string   `json:",omitzero"`
+}
+
+// SuccessScore is the weighted mean of the criteria that were scored, if any were.
+func (r *Result) SuccessScore() (score float64, scored bool) {
+	var weights float64
+	for _, c := range r.Criteria {
+		if c.Score != nil {
+			score, weights = score+c.Weight**c.Score, weights+c.Weight
+		}
+	}
+	if weights == 0 {
+		return 0, false
+	}
+	return round(score/weights, 4), true
 }
 
 // Check is the outcome of one assertion.
