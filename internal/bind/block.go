@@ -22,16 +22,29 @@ func (b *binder) block(bound *Query, syntax *query.Select, outer *scope, ctes *c
 	}
 	at := site{scope: own, ctes: ctes, subqueries: &block.Subqueries, block: block}
 	b.selectList(bound, at, exists && ignoresColumns(bound.Syntax, syntax))
-	b.exprs(at, syntax.Where, syntax.Having, syntax.Qualify)
+	b.exprs(at, syntax.Where)
 	b.exprs(at, syntax.Windows...)
 	b.groupBy(bound, at)
+	own.skippable = b.Grammar.Scoping.LateClausesSkip
+	b.exprs(at, syntax.Having, syntax.Qualify)
 	for _, keys := range [][]query.Expr{syntax.DistinctOn, bound.Syntax.OrderBy} {
 		for _, key := range keys {
-			if !b.namesOutput(key, bound.Shape) {
-				b.expr(at, key)
-			}
+			b.orderKey(bound, at, key)
 		}
 	}
+}
+
+// orderKey binds a key of ORDER BY or DISTINCT ON, where an output hides a
+// column of its name. One that is only named after a struct's field does not.
+func (b *binder) orderKey(bound *Query, at site, key query.Expr) {
+	if output := b.outputNamed(key, bound.Shape); output >= 0 {
+		column := &bound.Shape.Columns[output]
+		if !column.field {
+			return
+		}
+		at.scope.declare(column.Key)
+	}
+	b.expr(at, key)
 }
 
 // ignoresColumns reports whether the number of a block's rows cannot depend on its select list.
@@ -98,6 +111,7 @@ func (b *binder) item(at site, item query.Item) (Output, Slot) {
 	if ok {
 		column.Origin = source.Origin()
 	}
+	column.field = b.Grammar.Scoping.Structs && item.Alias == "" && !ok
 	return column, source
 }
 
@@ -156,11 +170,7 @@ func (b *binder) groupKey(bound *Query, at site, key query.Expr) Slot {
 			return sources[n-1]
 		}
 	}
-	column, ok := key.(*query.Column)
-	output := -1
-	if ok && len(column.Parts) == 1 {
-		output = shape.named(b.key(column.Parts[0]), len(shape.Columns))
-	}
+	output := b.outputNamed(key, shape)
 	if output < 0 {
 		b.expr(at, key)
 		slot, _ := b.out.Resolve(key)
@@ -169,7 +179,7 @@ func (b *binder) groupKey(bound *Query, at site, key query.Expr) Slot {
 	name := shape.Columns[output].Key
 	repeated := slices.ContainsFunc(shape.vague, func(i int) bool { return shape.Columns[i].Key == name })
 	b.hits = b.hits[:0]
-	b.search(bound.Block.From, name, column.Span)
+	b.search(bound.Block.From, name, key.(*query.Column).Span)
 	shadowed := len(b.hits) > 0
 	if !shadowed {
 		// The name exists, if only as the implied name of an output.

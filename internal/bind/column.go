@@ -63,7 +63,7 @@ func (b *binder) lookup(at site, ref *query.Column, asRow bool) meaning {
 		if len(b.hits) > 0 && at.reach != nil && s.block != nil {
 			at.reach(s.block, m.settled)
 		}
-		if m.settled && !asRow {
+		if m.settled = m.settled && !s.skippable; m.settled && !asRow {
 			break
 		}
 		if s.names[first] && (len(ref.Parts) == 1 || scoping.Structs && len(b.hits) == 0) {
@@ -207,10 +207,11 @@ func (b *binder) position(at site, ref *query.Position) {
 		s = s.parent
 	}
 	// A condition or a lateral subquery may count from further left.
-	sure := s != nil && s.from != nil && at.block != nil && s.block == at.block && !hidesTables(s.from)
+	sure := s != nil && s.from != nil && at.block != nil && s.block == at.block && !s.skippable && !hidesTables(s.from)
 	for n := ref.N - 1; s != nil; s = s.parent {
-		for _, r := range Relations(nil, s.from) {
-			b.out.Budget.Spend(1)
+		relations := Relations(nil, s.from)
+		b.out.Budget.Spend(len(relations))
+		for _, r := range relations {
 			sure = sure && !r.Shape.Open() && !r.Shape.Shuffled
 			switch width := len(r.Shape.Columns); {
 			case !sure:

@@ -175,11 +175,16 @@ func (b *binder) merge(join *Join, name string) {
 func (b *binder) commonNames(join *Join) []string {
 	var names []string
 	sides := [2]Node{join.Left, join.Right}
-	var vague [2]bool
+	// A side is unnamed if some name there is not known, and vague if it could be any.
+	var unnamed, vague [2]bool
+	var renamed []Slot
 	for i, side := range sides {
 		for _, column := range b.visible(nil, side) {
 			if column.Naming != Named {
-				vague[i] = vague[i] || column.Naming != Generated
+				unnamed[i], vague[i] = true, vague[i] || column.Naming != Generated
+				if column.Naming != Wild {
+					renamed = append(renamed, column.slot)
+				}
 				continue
 			}
 			b.hits = b.hits[:0]
@@ -195,8 +200,13 @@ func (b *binder) commonNames(join *Join) []string {
 			}
 		}
 	}
-	if vague[0] && vague[1] {
+	if unnamed[0] && unnamed[1] {
 		join.murky = true
+		for _, slot := range renamed {
+			b.read(slot, ByJoin, query.Span{})
+		}
+	}
+	if vague[0] && vague[1] {
 		for _, r := range Relations(Relations(nil, join.Left), join.Right) {
 			if r.Shape.Open() {
 				b.readAll(r, ByJoin, query.Span{})

@@ -3,15 +3,20 @@ package bind
 import (
 	"fmt"
 
+	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/query"
 	"github.com/dcgen/dcgen/internal/sqltype"
 )
 
 // cteScope is the WITH clauses in force, innermost first.
 type cteScope struct {
-	byKey   map[string]*CTE
-	forward bool
-	parent  *cteScope
+	byKey map[string]*CTE
+	// byLooseKey is set where servers differ on which names are the same.
+	byLooseKey map[string]*CTE
+	forward    bool
+	// defining says that one of the entries is being bound.
+	defining bool
+	parent   *cteScope
 }
 
 type cteState uint8
@@ -60,7 +65,10 @@ func (b *binder) with(bound *Query, outer *scope, ctes *cteScope) *cteScope {
 	if len(q.With) == 0 {
 		return ctes
 	}
-	ctes = &cteScope{byKey: make(map[string]*CTE, len(q.With)), forward: q.ForwardCTEs, parent: ctes}
+	ctes = &cteScope{byKey: make(map[string]*CTE, len(q.With)), forward: q.ForwardCTEs, defining: true, parent: ctes}
+	if b.Grammar.LooseKey != nil {
+		ctes.byLooseKey = make(map[string]*CTE, len(q.With))
+	}
 	for _, syntax := range q.With {
 		key := b.key(syntax.Name)
 		if ctes.byKey[key] != nil {
@@ -68,6 +76,9 @@ func (b *binder) with(bound *Query, outer *scope, ctes *cteScope) *cteScope {
 		}
 		cte := &CTE{Syntax: syntax}
 		ctes.byKey[key], bound.CTEs = cte, append(bound.CTEs, cte)
+		if ctes.byLooseKey != nil {
+			ctes.byLooseKey[b.looseKey(key)] = cte
+		}
 	}
 	b.out.CTEs = append(b.out.CTEs, bound.CTEs...)
 	for _, cte := range bound.CTEs {
@@ -79,18 +90,33 @@ func (b *binder) with(bound *Query, outer *scope, ctes *cteScope) *cteScope {
 		cte.shape, _ = b.rename(cte.Query.Shape, cte.Syntax.Columns)
 		cte.state = cteBound
 	}
+	ctes.defining = false
 	return ctes
+}
+
+func (b *binder) looseKey(key string) string {
+	if b.Grammar.LooseKey == nil || grammar.IsASCII(key) {
+		return key
+	}
+	return b.Grammar.LooseKey(key)
 }
 
 // findCTE resolves a bare table name among the CTEs. It reports a problem
 // where engines disagree on what the name means.
 func (b *binder) findCTE(ref *query.Named, ctes *cteScope) (cte *CTE, refused bool) {
 	name := ref.Parts[0]
+	key := b.key(name)
+	looseKey, hidden := b.looseKey(key), false
 	for ; ctes != nil; ctes = ctes.parent {
-		cte := ctes.byKey[b.key(name)]
-		switch {
+		cte := ctes.byKey[key]
+		switch alike := ctes.byLooseKey[looseKey]; {
+		case alike != nil && alike != cte:
+			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may or may not mean the CTE %q; spell them alike, or rename one", name, alike.Syntax.Name))
 		case cte == nil, cte.state == ctePending && !ctes.forward:
+			hidden = hidden || ctes.defining && b.Grammar.Scoping.InnerWithHides
 			continue
+		case hidden:
+			b.problem(BadTable, ref.Span, fmt.Sprintf("inside another WITH, %q may be a table instead of the CTE; put all the CTEs in one WITH", name))
 		case cte.state == ctePending:
 			b.problem(BadTable, ref.Span, fmt.Sprintf("%q is used before WITH defines it; define it first", name))
 		case cte.state == cteAnchoring:
@@ -133,20 +159,23 @@ func (b *binder) orderOutputs(bound *Query, at site) {
 	}
 	if first.Block != nil && first.Block.From != nil {
 		at.scope = &scope{from: first.Block.From, parent: at.scope, unsure: true}
+		at.block = first.Block
 	}
 	inner := at.scope
 	for _, key := range bound.Syntax.OrderBy {
 		at.scope = &scope{from: outputs, parent: inner, unsure: true}
-		if !b.namesOutput(key, bound.Shape) {
+		if b.outputNamed(key, bound.Shape) < 0 {
 			b.expr(at, key)
 		}
 	}
 }
 
-// namesOutput reports whether e is the bare name of one of shape's columns.
-func (b *binder) namesOutput(e query.Expr, shape *Shape) bool {
-	column, ok := e.(*query.Column)
-	return ok && len(column.Parts) == 1 && shape.Find(b.key(column.Parts[0])) != nil
+// outputNamed finds the column of shape that e is the bare name of, or -1.
+func (b *binder) outputNamed(e query.Expr, shape *Shape) int {
+	if column, ok := e.(*query.Column); ok && len(column.Parts) == 1 {
+		return shape.named(b.key(column.Parts[0]), len(shape.Columns))
+	}
+	return -1
 }
 
 func (b *binder) setOp(bound *Query, op *query.SetOp, outer *scope, ctes *cteScope, self *CTE) {

@@ -18,6 +18,8 @@ type scope struct {
 	lambda bool
 	// unsure marks a level that not every engine looks in.
 	unsure bool
+	// skippable marks a level where a name that is found may still mean something else.
+	skippable bool
 }
 
 // doubtful copies the levels from s out to outer, as ones that may not be looked in.

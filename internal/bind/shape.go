@@ -35,6 +35,8 @@ type Output struct {
 	// literal is the class of a plain literal, which fits a column of that class.
 	literal sqltype.Class
 	null    bool
+	// field says that the name may only be that of a struct's field.
+	field bool
 }
 
 // Origin is the stored column that an output passes on unchanged. The zero
@@ -135,6 +137,21 @@ func (s *Shape) Open() bool {
 	return slices.ContainsFunc(s.vague, func(i int) bool { return s.Columns[i].Naming == Wild })
 }
 
+// leastWidth counts the columns that there must be.
+func (s *Shape) leastWidth() int {
+	if s.Shuffled {
+		// A natural join may have merged some.
+		return 1
+	}
+	width := len(s.Columns)
+	for _, i := range s.vague {
+		if s.Columns[i].Naming == Wild {
+			width--
+		}
+	}
+	return max(width, 1)
+}
+
 // placed counts the leading columns whose position is certain.
 func (s *Shape) placed() int {
 	if s.Shuffled {
@@ -179,6 +196,9 @@ func (b *binder) rename(s *Shape, names []string) (renamed *Shape, exact bool) {
 	if exact {
 		columns = slices.Clone(s.Columns)
 	} else {
+		if b.Grammar.Scoping.DropsSpareAliases {
+			names = names[:min(len(names), s.leastWidth())]
+		}
 		columns = append(make([]Output, len(names)), Output{Naming: Wild})
 	}
 	for i := range columns {

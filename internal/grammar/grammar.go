@@ -67,6 +67,14 @@ type Scoping struct {
 	OnSeesLeft bool
 	// UsingReorders says that USING and NATURAL move columns under a star.
 	UsingReorders bool
+	// LateClausesSkip says that HAVING and the clauses after it may pass over a
+	// column of their own FROM, for an alias or an enclosing query's column.
+	LateClausesSkip bool
+	// DropsSpareAliases lets an alias list be longer than the columns that it names.
+	DropsSpareAliases bool
+	// InnerWithHides says that the entries of an inner WITH may not see an outer
+	// one's, and read a table of that name instead.
+	InnerWithHides bool
 	// UnsureCase says that whether aliases and CTEs match in another letter
 	// case depends on the server.
 	UnsureCase bool

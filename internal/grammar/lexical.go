@@ -86,24 +86,33 @@ func AtCharacter(sql string, n int) query.Span {
 // screen refuses text that is nested too deeply, counting brackets, CASE and
 // runs of prefix operators.
 func (l Lexical) screen(sql string) {
-	depth, prefixes := 0, 0
+	// open says of each level whether it is a CASE, which is all that END can close.
+	open, prefixes := make([]bool, 0, MaxDepth+1), 0
+	afterDot := false
 	for at := range l.Tokens(sql) {
 		i, end := at.Start, at.End
 		switch token := sql[i:end]; {
-		case token[0] <= ' ', len(token) > 1 && !isWordByte(token[0]):
-		case token == "(", token == "[", token == "{", len(token) == 4 && strings.EqualFold(token, "case"):
-			depth++
-		case token == ")", token == "]", token == "}", len(token) == 3 && strings.EqualFold(token, "end"):
-			depth, prefixes = max(depth-1, 0), 0
+		case token[0] <= ' ', len(token) > 1 && (token[0] == '-' || token[0] == '/' || token[0] == '#'):
+			continue
+		case token == "(", token == "[", token == "{":
+			open = append(open, false)
+		case token == ")", token == "]", token == "}":
+			for len(open) > 0 && open[len(open)-1] {
+				open = open[:len(open)-1]
+			}
+			open, prefixes = open[:max(len(open)-1, 0)], 0
+		case !afterDot && len(token) == 4 && strings.EqualFold(token, "case"):
+			open = append(open, true)
+		case !afterDot && len(token) == 3 && strings.EqualFold(token, "end") && len(open) > 0 && open[len(open)-1]:
+			open, prefixes = open[:len(open)-1], 0
 		case token == "-", token == "+", token == "~", token == "!", token == "@", len(token) == 3 && strings.EqualFold(token, "not"):
 			prefixes++
 		default:
 			prefixes = 0
 		}
-		if end > i+1 && (sql[i] == '\'' || sql[i] == '"' || sql[i] == '`') {
-			prefixes = 0
-		}
-		if depth+prefixes > MaxDepth {
+		// The dot of "1. END" is part of a number.
+		afterDot = sql[i] == '.' && (i == 0 || sql[i-1] < '0' || sql[i-1] > '9' || end < len(sql) && sql[end] > ' ')
+		if len(open)+prefixes > MaxDepth {
 			query.Refuse(query.Unreadable, at, "the query is nested more than %d levels deep; flatten it", MaxDepth)
 		}
 	}

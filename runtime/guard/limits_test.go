@@ -40,6 +40,7 @@ var hostile = map[string][2]string{
 	"parentheses": {"SELECT " + nest("(", ")", 201), "200 levels"},
 	"unclosed":    {"SELECT " + strings.Repeat("(", 200_000), "200 levels"},
 	"disguised":   {"SELECT " + nest("(/* ) */ ')' + ", ")", 5000), "200 levels"},
+	"false ends":  {"SELECT " + nest("(p.end + ", ")", 5000), "200 levels"},
 	"subqueries":  {nest("SELECT (", ")", 5000), "200 levels"},
 	"cases":       {"SELECT " + nest("CASE WHEN true THEN ", " END", 5000), "200 levels"},
 	"negations":   {"SELECT " + strings.Repeat("NOT ", 50_000) + "true", "200 levels"},

@@ -30,6 +30,7 @@ var duckdb = &grammar.Grammar{
 
 	Scoping: grammar.Scoping{
 		WholeRows: true, Structs: true, Methods: true, NestedStarsExpand: true, NamesByText: true, RenamesDuplicates: true, OnSeesLeft: true,
+		LateClausesSkip: true, DropsSpareAliases: true,
 	},
 	Reserved:      reserved,
 	PseudoColumns: []string{"rowid"},

@@ -31,7 +31,7 @@ func (c *converter) expr(e ast.Expr) query.Expr {
 	case nil:
 		return nil
 	case *ast.ColumnRefExpression:
-		return &query.Column{Span: span(e), Parts: e.ColumnNames}
+		return column(e)
 	case *ast.ConstantExpression:
 		return literal(e.Literal)
 	case *ast.FunctionExpression:
@@ -82,6 +82,17 @@ func (c *converter) expr(e ast.Expr) query.Expr {
 	return nil
 }
 
+// column refuses the names that the engine makes up for tables with no alias,
+// which would hide an enclosing query's table of the same name.
+func column(e *ast.ColumnRefExpression) *query.Column {
+	if len(e.ColumnNames) > 1 {
+		if table := grammar.LowerASCII(e.ColumnNames[0]); strings.HasPrefix(table, "unnamed_subquery") || table == "valueslist" {
+			query.Refuse(query.Unreadable, span(e), "%s is a name that the engine makes up; give the table another alias", table)
+		}
+	}
+	return &query.Column{Span: span(e), Parts: e.ColumnNames}
+}
+
 var comparisons = map[ast.ExpressionType]query.Comparison{
 	ast.CompareEqual: query.Equal, ast.CompareLessThan: query.Less, ast.CompareLessThanOrEqual: query.LessOrEqual,
 	ast.CompareGreaterThan: query.Greater, ast.CompareGreaterThanOrEqual: query.GreaterOrEqual,
@@ -122,7 +133,7 @@ func (c *converter) cast(e *ast.CastExpression) query.Expr {
 	if target == nil {
 		return cast
 	}
-	if target.Catalog+target.Schema == "" {
+	if len(qualifier(target.Qualification, target.Catalog, target.Schema)) == 0 {
 		cast.Type = grammar.LowerASCII(target.TypeName)
 	}
 	for i, arg := range c.exprs(target.Args) {

@@ -23,6 +23,7 @@ type converter struct {
 func convert(sql string) *query.Query {
 	refuseUnsureSpaces(sql)
 	refuseCostlyWindows(sql)
+	refuseCostlyGroupings(sql)
 	statements, err := parser.Parse(context.Background(), strings.NewReader(sql))
 	if syntax, ok := errors.AsType[*parser.Error](err); ok {
 		query.Refuse(query.Unreadable, query.Span{Start: syntax.Offset, End: syntax.Offset + 1}, "%s", syntax.Msg)

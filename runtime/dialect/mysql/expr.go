@@ -173,6 +173,9 @@ var typedLiterals = map[string]string{ast.DateLiteral: "date", ast.TimeLiteral: 
 
 func (c *converter) call(e *ast.FuncCallExpr) query.Expr {
 	call := &query.Call{Span: c.span(e), Qualifier: path(e.Schema), Name: e.FnName.O, Args: c.exprs(e.Args...)}
+	if e.FnName.L == "rand" && len(call.Args) > 0 {
+		query.Refuse(query.Impure, call.Span, "RAND with a seed counts the rows that it is called on, which is not allowed; use RAND() or CRC32 of a key")
+	}
 	if typeName, ok := typedLiterals[e.FnName.L]; ok && len(call.Args) == 1 && call.Qualifier == nil {
 		if _, isLiteral := call.Args[0].(*query.Literal); isLiteral {
 			return &query.Cast{X: call.Args[0], Type: typeName}

@@ -31,7 +31,7 @@ var mysql = &grammar.Grammar{
 	QuoteName: grammar.Doubling("`"),
 	QuoteText: func(text string) string { return "'" + textEscaper.Replace(text) + "'" },
 
-	Scoping:       grammar.Scoping{NamesByText: true, UsingReorders: true, UnsureCase: true},
+	Scoping:       grammar.Scoping{NamesByText: true, UsingReorders: true, UnsureCase: true, LateClausesSkip: true, InnerWithHides: true},
 	Reserved:      func([]string, bool) bool { return false },
 	PseudoColumns: []string{"_rowid", "_tidb_rowid", "_tidb_commit_ts", "my_row_id", "row_start", "row_end"},
 

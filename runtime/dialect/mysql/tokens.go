@@ -17,12 +17,24 @@ var number = regexp.MustCompile(`^(?:0x[0-9a-fA-F]+|0b[01]+|\d+(?:\.\d*)?(?:[eE]
 // different tokens, and counts the clauses.
 func screenTokens(sql string) tally {
 	var count tally
-	numberEnd := 0
+	const mostAdjacent = 1000
+	numberEnd, adjacent := 0, 0
 	previous := ""
 	for at := range lexical.Tokens(sql) {
 		token := sql[at.Start:at.End]
 		switch c := token[0]; {
+		case c == '\'', c == '"':
+			// The parser takes quadratic time to join strings that stand side by side.
+			if adjacent++; adjacent > mostAdjacent {
+				query.Refuse(query.Unreadable, at, "more than %d strings stand side by side; write them as one", mostAdjacent)
+			}
+		case c > ' ' && c != '#' && !strings.HasPrefix(token, "--") && !strings.HasPrefix(token, "/*"):
+			adjacent = 0
+		}
+		switch c := token[0]; {
 		case at.Start < numberEnd:
+		case token == "``":
+			query.Refuse(query.Unreadable, at, "a name cannot be empty")
 		case '0' <= c && c <= '9':
 			// A server reads 1e0or as 1e0 OR, and drops the 1.e of 1.e(x).
 			numberEnd = at.End

@@ -104,6 +104,8 @@ func literal(constant *ast.A_Const) *query.Literal {
 		return &query.Literal{Kind: query.Number, Text: strconv.Itoa(int(value.Ival.Ival))}
 	case *ast.A_Const_Fval:
 		return &query.Literal{Kind: query.Number, Text: value.Fval.Fval}
+	case *ast.A_Const_Bsval:
+		return &query.Literal{Text: value.Bsval.Bsval}
 	case *ast.A_Const_Boolval:
 		return &query.Literal{Kind: query.Bool, Text: strconv.FormatBool(value.Boolval.Boolval)}
 	}

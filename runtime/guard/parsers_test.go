@@ -1,0 +1,34 @@
+package guard_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/dcgen/dcgen/runtime/contract"
+)
+
+// Each of these forms takes one parser far more than linear time. A modest one
+// must pass, and an outsize one must be refused before the parser sees it.
+func TestSlowFormsAreBounded(t *testing.T) {
+	groupBy := func(construct string) func(int) string {
+		return func(n int) string {
+			return "SELECT 1 FROM analytics.products GROUP BY " + construct + " (id" + strings.Repeat(", name", n) + ")"
+		}
+	}
+	for _, form := range []struct {
+		dialect, reason string
+		sql             func(n int) string
+		outsize         int
+	}{
+		{"postgres", "double parentheses", func(n int) string { return "SELECT " + nest("1 IN ((SELECT ", "), 1)", n) }, 60},
+		{"duckdb", "grouping sets", groupBy("ROLLUP"), 2000},
+		{"duckdb", "grouping sets", groupBy("CUBE"), 30},
+		{"mysql", "side by side", func(n int) string { return "SELECT 'a'" + strings.Repeat(" /**/ 'b'", n) }, 20_000},
+	} {
+		g := newGuard(t, form.dialect)
+		assert.Empty(t, g.Check(alice, form.sql(8)).Findings, form.reason)
+		assert.Contains(t, strings.Join(g.Check(alice, form.sql(form.outsize)).Messages(contract.Block), ""), form.reason)
+	}
+}
