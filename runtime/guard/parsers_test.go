@@ -22,7 +22,9 @@ func TestSlowFormsAreBounded(t *testing.T) {
 		sql             func(n int) string
 		outsize         int
 	}{
-		{"postgres", "double parentheses", func(n int) string { return "SELECT " + nest("1 IN ((SELECT ", "), 1)", n) }, 60},
+		{"postgres", "nested subqueries", func(n int) string { return "SELECT " + nest("1 IN ((SELECT ", "), 1)", n) }, 60},
+		{"postgres", "and calls", func(n int) string { return "SELECT " + nest("substring(", ", 1)", n) }, 100},
+		{"postgres", "and calls", func(n int) string { return "SELECT " + nest("json_object(", ")", n) }, 100},
 		{"duckdb", "grouping sets", groupBy("ROLLUP"), 2000},
 		{"duckdb", "grouping sets", groupBy("CUBE"), 30},
 		{"mysql", "side by side", func(n int) string { return "SELECT 'a'" + strings.Repeat(" /**/ 'b'", n) }, 20_000},

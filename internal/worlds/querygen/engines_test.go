@@ -5,6 +5,7 @@ package querygen_test
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"slices"
 	"testing"
@@ -65,6 +66,9 @@ func (p pair) ask(ctx context.Context, query string) (a, b answer) {
 	return a, b
 }
 
+// mostRows stops the rare query whose joins multiply out.
+const mostRows = 200_000
+
 func sortedRows(ctx context.Context, db *sql.Conn, query string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
@@ -83,6 +87,9 @@ func sortedRows(ctx context.Context, db *sql.Conn, query string) ([]string, erro
 	}
 	var rows []string
 	for cursor.Next() {
+		if len(rows) == mostRows {
+			return nil, errors.New("too many rows to compare")
+		}
 		if err := cursor.Scan(targets...); err != nil {
 			return nil, err
 		}
