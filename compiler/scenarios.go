@@ -45,9 +45,9 @@ func (b *build) compileScenarios() {
 
 // generateSuite adds the package's tests to out.
 func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err error) {
-	if len(b.project.Scenarios) > 0 && !b.config.Agent.IsSet() {
+	if len(b.project.Scenarios) > 0 && !b.config.Agent.IsSet() && !b.config.DefaultExecutor.IsSet() {
 		b.diags.Add(cmp.Or(b.config.ScenariosDir.Pos, diag.Pos{File: b.config.File}), diag.MissingKey,
-			"scenarios need an agent to run against; name a Go function, as agent: ./agent.Answer")
+			"scenarios need an agent to run against; name a Go function, as agent: ./agent.Answer, or a default_executor")
 	}
 	// Without a project file, the inputs have no fixed place for a test to look in.
 	if b.failed() || b.config.File == "" {
@@ -63,14 +63,17 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 	if suite.Digest, err = suite.Inputs.Digest(b.config.Dir()); err != nil {
 		return err
 	}
+	// Outside a module a test cannot import the package, which only a gate must.
+	if suite.ImportPath, err = gopkg.ImportPath(out.Dir); err == nil {
+		suite.Links.Dialect = b.project.Dialect
+	} else if len(suite.Scenarios) > 0 {
+		return err
+	}
 	if len(suite.Scenarios) > 0 {
-		if suite.ImportPath, err = gopkg.ImportPath(out.Dir); err != nil {
-			return err
-		}
 		suite.Settings = b.config.GateSettings(&b.diags)
-		suite.Links = harness.Links{
-			AgentPath: agent.ImportPath, AgentName: agent.Name,
-			Dialect: b.project.Dialect, Database: suite.Settings.HasDatabase(),
+		suite.Links = harness.Links{Dialect: b.project.Dialect, Database: suite.Settings.HasDatabase()}
+		if b.config.Agent.IsSet() {
+			suite.Links.AgentPath, suite.Links.AgentName = agent.ImportPath, agent.Name
 		}
 	}
 	files, err := suite.Files()

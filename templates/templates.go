@@ -26,3 +26,13 @@ func Init() iter.Seq2[string, []byte] {
 		})
 	}
 }
+
+// Report is the HTML template of a gate's report.
+//
+//go:embed report.html
+var Report string
+
+// Packs holds a JSON array of scenarios for each pack, as packs/NAME.json.
+//
+//go:embed packs
+var Packs embed.FS

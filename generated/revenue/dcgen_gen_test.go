@@ -21,10 +21,11 @@ func TestGate(t *testing.T) {
 		Scenarios: dcgenScenarios,
 		Contract:  generated.Contract(),
 		Settings: gatetest.Settings{
-			Executor:    "./agent.Answer",
-			DatabaseURL: "duckdb:",
-			Seed:        "seed.sql",
-			BaselineDir: ".dcgen/baselines",
+			Executor:      "./agent.Answer",
+			RecordingsDir: ".dcgen/recordings",
+			DatabaseURL:   "duckdb:",
+			Seed:          "seed.sql",
+			BaselineDir:   ".dcgen/baselines",
 			Profiles: map[string]gate.Thresholds{
 				"default":    {MinSimilarity: 0.9, MinScore: 90.0, RequireBaseline: true},
 				"production": {MinSimilarity: 0.98, MinScore: 90.0, RequireBaseline: true},
@@ -41,6 +42,11 @@ func TestGate(t *testing.T) {
 			},
 		},
 	})
+}
+
+// TestRules tries each rule on each table, as each caller that the contract names.
+func TestRules(t *testing.T) {
+	gatetest.Rules(t, generated.Guard())
 }
 
 var dcgenProject = gatetest.Project{

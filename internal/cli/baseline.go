@@ -1,11 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/internal/report"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+	"github.com/dcgen/dcgen/runtime/gate"
 )
 
 func (a *app) baselineCommand() *cobra.Command {
@@ -15,11 +20,11 @@ func (a *app) baselineCommand() *cobra.Command {
 		Use:   "baseline [path...]",
 		Short: "Run scenarios, and save the answers that pass as their baselines",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			run, err := a.prepareGate(&f, args)
+			run, err := a.prepareGate(&f, args, true)
 			if err != nil {
 				return err
 			}
-			run.job.Save, run.job.Force = true, force
+			run.job.Force = force
 			return a.saveBaselines(cmd, run)
 		},
 	}
@@ -28,12 +33,21 @@ func (a *app) baselineCommand() *cobra.Command {
 	return cmd
 }
 
+// savedBaseline is the line that ContractOps printed.
+type savedBaseline struct {
+	Message    string `json:"message"`
+	ScenarioID string `json:"scenario_id"`
+	Executor   string `json:"executor"`
+	Location   string `json:"location"`
+}
+
 func (a *app) saveBaselines(cmd *cobra.Command, run *gateRun) error {
 	outcome, err := a.execute(cmd, run)
 	saved := map[string]bool{}
 	for _, id := range outcome.Saved {
 		saved[id] = true
-		fmt.Fprintln(a.stdout, "saved", id)
+		location := cmp.Or(run.job.BaselineFile, yamlfile.Resolve(run.config.Dir(), gate.Dir(run.job.Settings.BaselineDir).Path(id)))
+		err = errors.Join(err, json.NewEncoder(a.stdout).Encode(savedBaseline{"saved " + id, id, run.job.Settings.Executor, location}))
 	}
 	if err != nil {
 		return err

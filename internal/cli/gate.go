@@ -16,76 +16,97 @@ import (
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/gatefiles"
 	"github.com/dcgen/dcgen/internal/gaterun"
-	"github.com/dcgen/dcgen/internal/harness"
 	"github.com/dcgen/dcgen/internal/scenario"
+	"github.com/dcgen/dcgen/runtime/dialect"
 )
 
-// gateFlags are the flags of every command that calls the agent.
+// gateFlags choose the scenarios, their baselines and the agent.
 type gateFlags struct {
-	paths       []string
-	tags        []string
-	baselineDir string
-	parallel    int
+	agentFlags
+	paths, tags               []string
+	shard                     string
+	baselineDir, baselineFile string
 }
 
 func (f *gateFlags) register(cmd *cobra.Command, pathFlag string) {
+	f.agentFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.paths, pathFlag, nil, "scenario file or folder, as a `path` argument is (default scenarios_dir)")
 	flags.StringSliceVar(&f.tags, "tags", nil, "keep the scenarios that have any of these tags")
+	flags.StringVar(&f.shard, "shard", "", "run only the share `i/n` of the scenarios")
 	flags.StringVar(&f.baselineDir, "baseline-dir", "", "`folder` of baselines (default storage.base_path)")
-	flags.IntVar(&f.parallel, "parallel", 1, "how many scenarios run at once")
+	if pathFlag == "scenario" {
+		flags.StringVar(&f.baselineFile, "baseline-file", "", "the one scenario's baseline `file`")
+	}
 }
 
-// gateRun is a job and the way to its agent.
+// gateRun is a job and the project that it belongs to.
 type gateRun struct {
 	config  *config.Config
+	dialect dialect.Dialect
 	job     *gaterun.Job
-	harness harness.Harness
 }
 
-// prepareGate compiles the project and the chosen scenarios, printing their mistakes.
-func (a *app) prepareGate(f *gateFlags, args []string) (*gateRun, error) {
-	if f.parallel < 1 {
-		return nil, errors.New("--parallel must be 1 or more")
-	}
-	project, found, err := compiler.Compile(compiler.Options{Config: a.configPath, ContractOnly: true})
-	if err != nil {
-		return nil, err
-	}
-	if project == nil {
-		return nil, a.report(diag.Text, found)
-	}
+// loadProject compiles the contract and the gate's settings, printing their mistakes.
+func (a *app) loadProject() (*gateRun, error) {
 	cfg, err := a.loadConfig()
 	if err != nil {
 		return nil, err
 	}
+	project := &compiler.Project{}
+	if cfg.Contract.IsSet() {
+		var found []diag.Diagnostic
+		if project, found, err = compiler.Compile(compiler.Options{Config: a.configPath, ContractOnly: true}); err != nil {
+			return nil, err
+		} else if project == nil {
+			return nil, a.report(diag.Text, found)
+		}
+	}
+	var diags diag.List
+	job := &gaterun.Job{Settings: cfg.GateSettings(&diags), Contract: project.Contract}
+	return &gateRun{cfg, project.Dialect, job}, a.report(diag.Text, diags.Sorted())
+}
+
+// prepareGate loads the project and the chosen scenarios. Save says that the run is to make baselines.
+func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, error) {
+	run, err := a.loadProject()
+	if err != nil {
+		return nil, err
+	}
+	job := run.job
 	paths := slices.Concat(f.paths, args)
 	if len(paths) == 0 {
-		paths = []string{cmp.Or(cfg.Scenarios(), cfg.Path("scenarios"))}
+		paths = []string{cmp.Or(run.config.Scenarios(), run.config.Path("scenarios"))}
 	}
 	files, err := scenarioFiles(paths)
 	if err != nil {
 		return nil, err
 	}
 	var diags diag.List
-	job := &gaterun.Job{Settings: cfg.GateSettings(&diags), Contract: project.Contract, Parallel: f.parallel}
 	set := scenario.Load(files, &diags)
-	set.Check(project.Contract, &diags)
+	set.Check(job.Contract, &diags)
 	if err := a.report(diag.Text, diags.Sorted()); err != nil {
 		return nil, err
 	}
 	if job.Scenarios = scenario.WithAnyTag(set.Scenarios, f.tags); len(job.Scenarios) == 0 {
 		return nil, verdict(fmt.Errorf("no scenario has any of the tags %q, so the gate would check nothing", f.tags))
 	}
-	if !cfg.Agent.IsSet() {
-		return nil, fmt.Errorf("this version of dcgen runs Go agents only: name one in %s, as agent: ./agent.Answer", cfg.File)
+	if job.Scenarios, err = gaterun.Shard(job.Scenarios, f.shard); err != nil {
+		return nil, err
 	}
-	if f.baselineDir != "" {
-		if job.Settings.BaselineDir, err = filepath.Abs(f.baselineDir); err != nil {
+	if f.baselineFile != "" && len(job.Scenarios) > 1 {
+		return nil, errors.New("--baseline-file is for one scenario")
+	}
+	for path, setting := range map[*string]*string{&f.baselineDir: &job.Settings.BaselineDir, &f.baselineFile: &job.BaselineFile} {
+		if *path == "" {
+			continue
+		}
+		if *setting, err = filepath.Abs(*path); err != nil {
 			return nil, err
 		}
 	}
-	return &gateRun{cfg, job, harness.Harness{Dir: cfg.Dir(), Agent: cfg.Agent.V, Dialect: project.Dialect, Log: a.stderr}}, nil
+	job.Save = save
+	return run, f.apply(job)
 }
 
 // scenarioFiles expands folders, and lists each file once.
@@ -112,23 +133,6 @@ func scenarioFiles(paths []string) (files []string, err error) {
 		}
 	}
 	return files, nil
-}
-
-// execute runs the job. The outcome, if there is one, has what was finished even when there is an error.
-func (a *app) execute(cmd *cobra.Command, run *gateRun) (*gaterun.Outcome, error) {
-	ctx, stop := interruptible(cmd)
-	defer stop()
-	a.log().Info("running", "agent", run.harness.Agent, "scenarios", len(run.job.Scenarios))
-	outcome, err := run.harness.Execute(ctx, run.job)
-	switch {
-	case err != nil:
-		return &gaterun.Outcome{}, unavailable(err)
-	case outcome.Unavailable:
-		return outcome, unavailable(errors.New(outcome.Failure))
-	case outcome.Failure != "":
-		return outcome, errors.New(outcome.Failure)
-	}
-	return outcome, nil
 }
 
 func indent(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }

@@ -29,7 +29,9 @@ type app struct {
 // Main runs the command line and returns its exit code.
 func Main() int {
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	err := a.root().Execute()
+	root := a.root()
+	root.SetArgs(expandFlagPrefixes(root, os.Args[1:]))
+	err := root.Execute()
 	if err == nil {
 		return 0
 	}
@@ -60,7 +62,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.generateCommand(), a.validateCommand(), a.exportCommand(),
 		a.inspectCommand(), a.queryCommand(), a.promptCommand(),
-		a.initCommand(), a.runCommand(), a.baselineCommand(),
+		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
 	)
 	return root
 }

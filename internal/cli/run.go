@@ -3,61 +3,86 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dcgen/dcgen/internal/gaterun"
 	"github.com/dcgen/dcgen/internal/report"
 	"github.com/dcgen/dcgen/runtime/gate"
 )
 
-type runFlags struct {
-	gateFlags
+// verdictFlags say how strict a gate is, and how it reports.
+type verdictFlags struct {
 	env, format, output string
 	thresholds          gate.Thresholds
+	semantic            bool
+	trials              int
+	passThreshold       float64
+}
+
+func (f *verdictFlags) register(cmd *cobra.Command, withBaselines bool) {
+	flags := cmd.Flags()
+	flags.Float64Var(&f.thresholds.MinSimilarity, "min-similarity", 0, "least similarity to a baseline, from 0 to 1 (default the profile's)")
+	flags.Float64Var(&f.thresholds.MinScore, "min-score", 0, "least score, from 0 to 100 (default the profile's)")
+	flags.IntVar(&f.trials, "trials", 1, "how often each scenario runs")
+	flags.Float64Var(&f.passThreshold, "pass-threshold", 1, "the share of its trials that a scenario must pass")
+	flags.StringVar(&f.format, "format", "", "markdown, json, junit, github or html (default output_format, or markdown)")
+	flags.StringVar(&f.output, "output", "", "write the report to this `file`")
+	if withBaselines {
+		flags.StringVar(&f.env, "env", "default", "thresholds `profile`")
+		flags.BoolVar(&f.thresholds.RequireBaseline, "require-baseline", false, "fail a scenario that has no baseline")
+		flags.BoolVar(&f.semantic, "semantic", false, "measure similarity by embeddings")
+	}
+}
+
+func (f *verdictFlags) apply(cmd *cobra.Command, job *gaterun.Job) (err error) {
+	if cmd.Flag("env") != nil {
+		if job.Thresholds, err = job.Settings.Profile(f.env); err != nil {
+			return err
+		}
+	}
+	if cmd.Flags().Changed("min-similarity") {
+		job.Thresholds.MinSimilarity = f.thresholds.MinSimilarity
+	}
+	if cmd.Flags().Changed("min-score") {
+		job.Thresholds.MinScore = f.thresholds.MinScore
+	}
+	job.Thresholds.RequireBaseline = job.Thresholds.RequireBaseline || f.thresholds.RequireBaseline
+	if f.semantic {
+		job.Settings.Drift.Method = gate.Embeddings
+	}
+	if job.Trials, job.PassThreshold = f.trials, &f.passThreshold; f.trials < 1 {
+		return errors.New("--trials must be 1 or more")
+	}
+	return job.Thresholds.Validate()
 }
 
 func (a *app) runCommand() *cobra.Command {
-	var f runFlags
+	var choice gateFlags
+	var strictness verdictFlags
 	cmd := &cobra.Command{
 		Use:   "run [path...]",
 		Short: "Run scenarios against the agent, and fail if any does",
-		RunE:  func(cmd *cobra.Command, args []string) error { return a.runGate(cmd, &f, args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			run, err := a.prepareGate(&choice, args, false)
+			if err != nil {
+				return err
+			}
+			return a.runGate(cmd, run, &strictness, report.Lookup)
+		},
 	}
-	f.register(cmd, "scenarios")
-	flags := cmd.Flags()
-	flags.StringVar(&f.env, "env", "default", "thresholds `profile`")
-	flags.Float64Var(&f.thresholds.MinSimilarity, "min-similarity", 0, "least similarity to a baseline, from 0 to 1 (default the profile's)")
-	flags.Float64Var(&f.thresholds.MinScore, "min-score", 0, "least score, from 0 to 100 (default the profile's)")
-	flags.BoolVar(&f.thresholds.RequireBaseline, "require-baseline", false, "fail a scenario that has no baseline")
-	flags.StringVar(&f.format, "format", "", "markdown or json (default output_format, or markdown)")
-	flags.StringVar(&f.output, "output", "", "write the report to this `file`")
+	choice.register(cmd, "scenarios")
+	strictness.register(cmd, true)
 	return cmd
 }
 
-func (a *app) runGate(cmd *cobra.Command, f *runFlags, args []string) error {
-	run, err := a.prepareGate(&f.gateFlags, args)
-	if err != nil {
-		return err
-	}
-	format, err := report.Lookup(cmp.Or(f.format, run.config.OutputFormat.V, "markdown"))
-	if err != nil {
-		return err
-	}
-	thresholds := &run.job.Thresholds
-	if *thresholds, err = run.job.Settings.Profile(f.env); err != nil {
-		return err
-	}
-	if cmd.Flags().Changed("min-similarity") {
-		thresholds.MinSimilarity = f.thresholds.MinSimilarity
-	}
-	if cmd.Flags().Changed("min-score") {
-		thresholds.MinScore = f.thresholds.MinScore
-	}
-	thresholds.RequireBaseline = thresholds.RequireBaseline || f.thresholds.RequireBaseline
-	if err := thresholds.Validate(); err != nil {
+func (a *app) runGate(cmd *cobra.Command, run *gateRun, f *verdictFlags, lookup func(string) (report.Format, error)) error {
+	format, err := lookup(cmp.Or(f.format, run.config.OutputFormat.V, "markdown"))
+	if err = errors.Join(err, f.apply(cmd, run.job)); err != nil {
 		return err
 	}
 	if f.output != "" { // a run can be costly, so learn first whether its report has a place

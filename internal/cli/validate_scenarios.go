@@ -32,14 +32,16 @@ func (a *app) validateScenarios(opts compiler.Options, format diag.Format, paths
 	if err = a.report(format, found); format != diag.Text {
 		return err
 	}
-	flawed := map[string]bool{}
+	flawed, unreadable := map[string]bool{}, map[string]bool{}
 	for _, d := range found {
-		flawed[d.File] = true
+		flawed[d.File], unreadable[d.File] = true, unreadable[d.File] || d.ID == diag.Syntax
 	}
 	for _, file := range files {
-		status := "OK  "
-		if flawed[file] {
-			status = "FAIL"
+		status := "OK   "
+		if unreadable[file] {
+			status = "ERROR"
+		} else if flawed[file] {
+			status = "FAIL "
 		}
 		fmt.Fprintln(a.stdout, status, file)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/dcgen/dcgen/internal/gaterun"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/gate/executor"
 )
 
 // Gate holds the keys that configure release gates.
@@ -18,11 +19,42 @@ type Gate struct {
 	BaselineExecutor yamlfile.String `yaml:"baseline_executor"`
 	OutputFormat     yamlfile.String `yaml:"output_format"`
 	// DefaultTags has no effect, here or in ContractOps, whose files have it.
-	DefaultTags  yamlfile.OneOrMany[string] `yaml:"default_tags"`
-	AgentTimeout yamlfile.Float             `yaml:"agent_timeout_seconds"`
-	Storage      storage                    `yaml:"storage"`
-	Thresholds   yamlfile.Map[profile]      `yaml:"thresholds"`
-	Drift        drift                      `yaml:"drift"`
+	DefaultTags   yamlfile.OneOrMany[string] `yaml:"default_tags"`
+	AgentTimeout  yamlfile.Float             `yaml:"agent_timeout_seconds"`
+	Storage       storage                    `yaml:"storage"`
+	Thresholds    yamlfile.Map[profile]      `yaml:"thresholds"`
+	Executor      endpoint                   `yaml:"executor"`
+	Judge         model                      `yaml:"judge"`
+	Embeddings    model                      `yaml:"embeddings"`
+	RecordingsDir string                     `yaml:"recordings_dir"`
+	Drift         drift                      `yaml:"drift"`
+}
+
+type endpoint struct {
+	URL          string               `yaml:"url"`
+	SystemPrompt string               `yaml:"system_prompt"`
+	Assistant    string               `yaml:"assistant"`
+	Headers      yamlfile.Map[string] `yaml:"headers"`
+	InputPrice   float64              `yaml:"usd_per_million_input"`
+	OutputPrice  float64              `yaml:"usd_per_million_output"`
+}
+
+func (e endpoint) config() executor.Config {
+	c := executor.Config{
+		URL: e.URL, SystemPrompt: e.SystemPrompt, Assistant: e.Assistant, USDPerMillionInput: e.InputPrice, USDPerMillionOutput: e.OutputPrice,
+	}
+	if len(e.Headers) > 0 {
+		c.Headers = map[string]string{}
+	}
+	for _, header := range e.Headers {
+		c.Headers[header.Key.V] = header.Value
+	}
+	return c
+}
+
+type model struct {
+	Model yamlfile.String `yaml:"model"`
+	URL   string          `yaml:"url"`
 }
 
 type storage struct {
@@ -40,7 +72,7 @@ type profile struct {
 }
 
 type drift struct {
-	Method    yamlfile.String `yaml:"method" enum:"words,difflib"`
+	Method    yamlfile.String `yaml:"method" enum:"words,difflib,embeddings"`
 	Numbers   yamlfile.String `yaml:"numbers" enum:"fail,warn,off"`
 	Tools     yamlfile.String `yaml:"tools" enum:"fail,warn,off"`
 	Results   yamlfile.String `yaml:"results" enum:"fail,warn,off"`
@@ -59,13 +91,32 @@ func (c *Config) GateSettings(diags *diag.List) gaterun.Settings {
 	if t := c.AgentTimeout; t.IsSet() && (t.V < 0.001 || t.V > maxAgentTimeout.Seconds()) {
 		diags.Add(t.Pos, diag.BadValue, "agent_timeout_seconds must be from 0.001 to %v", maxAgentTimeout.Seconds())
 	}
+	for _, name := range []yamlfile.String{c.DefaultExecutor, c.BaselineExecutor, c.Judge.Model, c.Embeddings.Model} {
+		if err := executor.Check(name.V); name.IsSet() && err != nil {
+			diags.Add(name.Pos, diag.BadValue, "%v", err)
+		}
+	}
+	if c.Agent.IsSet() && c.DefaultExecutor.IsSet() && !c.Legacy {
+		diags.Add(c.DefaultExecutor.Pos, diag.ConflictingKeys, "set agent or default_executor, not both")
+	}
+	// Only ContractOps' files fall back on a mock, which checks no real agent.
+	fallback := ""
+	if c.Legacy && !c.Agent.IsSet() {
+		fallback = "mock-v1"
+	}
 	return gaterun.Settings{
-		Executor:    c.Agent.V,
-		DatabaseURL: c.Database.URL.V,
-		Seed:        filepath.ToSlash(c.Database.Seed.V),
-		BaselineDir: filepath.ToSlash(cmp.Or(c.Storage.BasePath, stateDir+"/baselines")),
-		Timeout:     time.Duration(c.AgentTimeout.V * float64(time.Second)),
-		Profiles:    c.profiles(diags),
+		Executor:         cmp.Or(c.Agent.V, c.DefaultExecutor.V, fallback),
+		BaselineExecutor: cmp.Or(c.BaselineExecutor.V, fallback),
+		Endpoint:         c.Executor.config(),
+		Judge:            executor.Config{Name: c.Judge.Model.V, URL: c.Judge.URL},
+		Embeddings:       executor.Config{Name: c.Embeddings.Model.V, URL: c.Embeddings.URL},
+		Drift:            c.drift(),
+		RecordingsDir:    filepath.ToSlash(cmp.Or(c.RecordingsDir, stateDir+"/recordings")),
+		DatabaseURL:      c.Database.URL.V,
+		Seed:             filepath.ToSlash(c.Database.Seed.V),
+		BaselineDir:      filepath.ToSlash(cmp.Or(c.Storage.BasePath, stateDir+"/baselines")),
+		Timeout:          time.Duration(c.AgentTimeout.V * float64(time.Second)),
+		Profiles:         c.profiles(diags),
 	}
 }
 
@@ -73,16 +124,18 @@ func (c *Config) refuseUnsupported(diags *diag.List) {
 	if backend := c.Storage.Backend; backend.Or("local") != "local" {
 		diags.Add(backend.Pos, diag.Unsupported, "this version of dcgen keeps baselines in a local folder only")
 	}
-	switch method := c.Drift.Method; {
-	case method.V == "difflib":
-		diags.Add(method.Pos, diag.Unsupported, "this version of dcgen measures drift by words only")
-	case !method.IsSet() && c.Legacy && c.Agent.IsSet():
-		diags.Add(c.Agent.Pos, diag.Unsupported, "this version of dcgen lacks ContractOps' measure of drift: set drift.method to words")
+}
+
+// drift keeps ContractOps' verdicts under its own files.
+func (c *Config) drift() gate.Drift {
+	var method, level string
+	if c.Legacy {
+		method, level = string(gate.Difflib), string(gate.Warn)
 	}
-	for _, kind := range []yamlfile.String{c.Drift.Numbers, c.Drift.Tools, c.Drift.Results, c.Drift.Negations} {
-		if kind.Or("off") != "off" {
-			diags.Add(kind.Pos, diag.Unsupported, "this version of dcgen cannot check this kind of drift")
-		}
+	d := c.Drift
+	return gate.Drift{
+		Method: gate.Method(d.Method.Or(method)), Numbers: gate.Level(d.Numbers.Or(level)), Tools: gate.Level(d.Tools.Or(level)),
+		Results: gate.Level(d.Results.Or(level)), Negations: gate.Level(d.Negations.Or(level)),
 	}
 }
 
@@ -121,7 +174,7 @@ func (c *Config) Scenarios() string {
 		return c.Path(cmp.Or(c.ScenariosDir.V, "."))
 	}
 	usual := c.Path("scenarios")
-	if _, err := os.Stat(usual); err == nil && (c.Legacy || c.Agent.IsSet()) {
+	if _, err := os.Stat(usual); err == nil && (c.Legacy || c.Agent.IsSet() || c.DefaultExecutor.IsSet()) {
 		return usual
 	}
 	return ""

@@ -46,8 +46,8 @@ func TestGateKeyMistakes(t *testing.T) {
 		"thresholds: {ci: {min_scor: 1}}":             diag.UnknownKey,
 		"agent_timeout_seconds: 0":                    diag.BadValue,
 		"storage: {backend: s3, bucket: b}":           diag.Unsupported,
-		"drift: {method: difflib}":                    diag.Unsupported,
-		"drift: {numbers: fail, tools: off}":          diag.Unsupported,
+		"default_executor: gpt":                       diag.BadValue,
+		"{agent: ./a.B, default_executor: http}":      diag.ConflictingKeys,
 	} {
 		_, found := gateSettings(t, "dcgen.yaml", content)
 		require.Len(t, found, 1, content)

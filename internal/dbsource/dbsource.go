@@ -30,7 +30,7 @@ func Resolve(dir, url, seedPath string) (Source, error) {
 	if url == "" && seedPath != "" {
 		url = "duckdb:"
 	}
-	url, err := expand(url)
+	url, err := Expand(url)
 	if err != nil {
 		return Source{}, err
 	}
@@ -66,12 +66,13 @@ func Resolve(dir, url, seedPath string) (Source, error) {
 // Only the braced form is a variable, since a password may hold a bare $.
 var variable = regexp.MustCompile(`\$\{\w+\}`)
 
-func expand(url string) (string, error) {
+// Expand replaces each ${VAR} in a setting.
+func Expand(url string) (string, error) {
 	var unset []error
 	url = variable.ReplaceAllStringFunc(url, func(reference string) string {
 		value := os.Getenv(strings.Trim(reference, "${}"))
 		if value == "" {
-			unset = append(unset, fmt.Errorf("the database URL needs %s, which is not set", reference))
+			unset = append(unset, fmt.Errorf("a setting needs %s, which is not set", reference))
 		}
 		return value
 	})

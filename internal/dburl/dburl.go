@@ -30,6 +30,11 @@ func OpenIn(ctx context.Context, dir, url, seedPath string) (DB, error) {
 	if err != nil {
 		return nil, err
 	}
+	return OpenSource(ctx, source)
+}
+
+// OpenSource connects to a database whose URL has been resolved.
+func OpenSource(ctx context.Context, source dbsource.Source) (DB, error) {
 	switch source.Dialect {
 	case "postgres":
 		return opened(postgres.Open(ctx, postgres.Config{URL: source.URL}))

@@ -3,15 +3,11 @@
 package gaterun
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
-	"time"
+	"os"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
 	"github.com/dcgen/dcgen/runtime/adapter"
@@ -21,36 +17,9 @@ import (
 	"github.com/dcgen/dcgen/runtime/guard"
 )
 
-// DefaultProfile is the profile of a run that names none.
-const DefaultProfile = "default"
-
-// Settings are a project's gate keys. Paths are relative to the project's
-// folder, which is the working directory of a run.
-type Settings struct {
-	Executor string
-	// DatabaseURL may hold ${VAR}, which is read when the database is opened.
-	DatabaseURL string
-	Seed        string
-	BaselineDir string
-	Timeout     time.Duration
-	Profiles    map[string]gate.Thresholds
-}
-
-// HasDatabase reports whether the settings name one.
-func (s Settings) HasDatabase() bool { return s.DatabaseURL != "" || s.Seed != "" }
-
-// Profile returns the thresholds of a profile.
-func (s Settings) Profile(name string) (gate.Thresholds, error) {
-	thresholds, ok := s.Profiles[cmp.Or(name, DefaultProfile)]
-	if !ok {
-		return thresholds, fmt.Errorf("no thresholds profile is named %q: there are %s",
-			name, strings.Join(slices.Sorted(maps.Keys(s.Profiles)), ", "))
-	}
-	return thresholds, nil
-}
-
 // Code is the part of a gate that has to be linked in.
 type Code struct {
+	// Agent is nil when the job names an executor.
 	Agent gate.Agent
 	// Dialect and Open are nil in a project without a contract or a database.
 	Dialect dialect.Dialect
@@ -59,11 +28,19 @@ type Code struct {
 
 // Job is one run, as plain data.
 type Job struct {
-	Settings   Settings
-	Thresholds gate.Thresholds
-	Contract   *contract.Contract
-	Scenarios  []gate.Scenario
-	Parallel   int
+	Settings      Settings
+	Thresholds    gate.Thresholds
+	Contract      *contract.Contract
+	Scenarios     []gate.Scenario
+	Parallel      int
+	Trials        int
+	PassThreshold *float64
+	// Tape is Record, Replay or empty.
+	Tape string
+	// BaselineFile is the one scenario's baseline, in place of the folder's.
+	BaselineFile string
+	// ShowProgress draws a bar on stderr.
+	ShowProgress bool
 	// Save makes each answer its scenario's baseline, in place of comparing them.
 	Save bool
 	// Force saves an answer even if it breaks its assertions.
@@ -81,11 +58,26 @@ type Run struct {
 // Prepare opens the database and loads the baselines. It calls no agent.
 func Prepare(ctx context.Context, job *Job, code Code) (*Run, error) {
 	r := &Run{job: job, store: gate.Dir(job.Settings.BaselineDir)}
-	config := gate.Config{Agent: code.Agent, Executor: job.Settings.Executor, Timeout: job.Settings.Timeout, Parallel: job.Parallel}
-	if !job.Save {
-		config.Baselines, config.Thresholds = r.store, &job.Thresholds
+	if job.BaselineFile != "" {
+		r.store = gate.File(job.BaselineFile)
 	}
-	var err error
+	config := gate.Config{
+		Agent: code.Agent, Executor: job.Settings.Executor, Timeout: job.Settings.Timeout, Parallel: job.Parallel,
+		Drift: job.Settings.Drift, Trials: job.Trials, PassThreshold: job.PassThreshold,
+	}
+	if !job.Save && job.Settings.BaselineDir != "" {
+		config.Baselines = r.store
+	}
+	if !job.Save {
+		config.Thresholds = &job.Thresholds
+	}
+	if job.ShowProgress {
+		config.Progress = progressBar(os.Stderr, len(job.Scenarios))
+	}
+	err := job.connect(&config)
+	if err != nil {
+		return nil, err
+	}
 	if job.Contract != nil {
 		if config.Guard, err = guard.New(job.Contract, code.Dialect); err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ package harness
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,8 +45,8 @@ func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcom
 		return nil, err
 	}
 	defer os.RemoveAll(work)
-	program := filepath.Join(work, "harness.exe")
-	if err := h.build(ctx, program, job.Settings.HasDatabase()); err != nil {
+	program := h.program(work)
+	if err := h.build(ctx, work, program, job.Settings.HasDatabase()); err != nil {
 		return nil, fmt.Errorf("cannot build the agent %s (have go generate and go mod tidy been run?): %w", h.Agent, err)
 	}
 	cmd := exec.CommandContext(ctx, program, work)
@@ -54,8 +55,19 @@ func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcom
 	return gaterun.Delegate(work, job, cmd.Run)
 }
 
+// program is where the program goes: in the user's cache, if there is one,
+// where the go command links it again only when something has changed.
+func (h Harness) program(work string) string {
+	cache, noCache := os.UserCacheDir()
+	dir, err := filepath.Abs(h.Dir)
+	if noCache != nil || err != nil {
+		return filepath.Join(work, "harness.exe")
+	}
+	return filepath.Join(cache, "dcgen", fmt.Sprintf("harness-%.8x.exe", sha256.Sum256([]byte(dir+"\x00"+h.Agent))))
+}
+
 // build compiles the program as if it lay in the project, which lets it import an internal package.
-func (h Harness) build(ctx context.Context, program string, database bool) error {
+func (h Harness) build(ctx context.Context, work, program string, database bool) error {
 	dot := strings.LastIndexByte(h.Agent, '.')
 	pattern, name := h.Agent[:max(dot, 0)], h.Agent[dot+1:]
 	if !token.IsIdentifier(name) || pattern == "" {
@@ -74,7 +86,7 @@ func (h Harness) build(ctx context.Context, program string, database bool) error
 	if err != nil {
 		return err
 	}
-	source, overlayFile := program+".go", program+".overlay"
+	source, overlayFile := filepath.Join(work, "main.go"), filepath.Join(work, "overlay.json")
 	overlay, err := json.Marshal(struct{ Replace map[string]string }{map[string]string{place: source}})
 	if err = errors.Join(err, f.Save(source), os.WriteFile(overlayFile, overlay, 0o600)); err != nil {
 		return err

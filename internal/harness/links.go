@@ -16,6 +16,7 @@ const adapterPath = "github.com/dcgen/dcgen/runtime/adapter"
 
 // Links says what code a gate needs.
 type Links struct {
+	// AgentPath is empty when a named executor is the agent.
 	AgentPath, AgentName string
 	// Dialect is nil without a contract.
 	Dialect  dialect.Dialect
@@ -25,8 +26,11 @@ type Links struct {
 // Code spells the links as a gatetest.Code, for use in f.
 func (l Links) Code(f *jen.File) *jen.Statement {
 	f.ImportName(GatetestPath, path.Base(GatetestPath))
-	f.ImportAlias(l.AgentPath, "agent")
-	fields := jen.Dict{jen.Id("Agent"): jen.Qual(l.AgentPath, l.AgentName)}
+	fields := jen.Dict{}
+	if l.AgentPath != "" {
+		f.ImportAlias(l.AgentPath, "agent")
+		fields[jen.Id("Agent")] = jen.Qual(l.AgentPath, l.AgentName)
+	}
 	if l.Dialect != nil {
 		f.ImportAlias(dialects.ImportPath(l.Dialect), "dialect")
 		fields[jen.Id("Dialect")] = jen.Qual(dialects.ImportPath(l.Dialect), "Dialect").Call()

@@ -126,3 +126,8 @@ func blocks(rules []*contract.Rule, key func(string) string, column, principal s
 			slices.ContainsFunc(rule.Query.BlockedColumns, func(name string) bool { return key(name) == column })
 	})
 }
+
+// Listed resolves one of the contract's own tables, whoever may read it.
+func (p *Policy) Listed(ctx context.Context, table *contract.Table) (*Table, error) {
+	return p.table(ctx, table.Name, p.Key(table.Name), table)
+}

@@ -23,19 +23,51 @@ type jsonReport struct {
 }
 
 type jsonScenario struct {
-	ID         string      `json:"scenario_id"`
-	Passed     bool        `json:"passed"`
-	Score      int         `json:"score"`
-	PassRate   float64     `json:"contract_pass_rate"`
-	Similarity *float64    `json:"similarity"`
-	LatencyMS  int64       `json:"latency_ms"`
-	Executor   string      `json:"executor"`
-	Reasons    []string    `json:"reasons"`
-	Checks     []jsonCheck `json:"checks"`
-	// The rest is for a scenario that failed.
-	Output        string `json:"candidate_output,omitempty"`
-	DiffPreview   string `json:"diff_preview,omitempty"`
-	DiffTruncated bool   `json:"diff_truncated,omitempty"`
+	ID           string          `json:"scenario_id"`
+	Passed       bool            `json:"passed"`
+	Score        int             `json:"score"`
+	PassRate     float64         `json:"contract_pass_rate"`
+	Similarity   *float64        `json:"similarity"`
+	LatencyMS    int64           `json:"latency_ms"`
+	Executor     string          `json:"executor"`
+	Reasons      []string        `json:"reasons"`
+	Checks       []jsonCheck     `json:"checks"`
+	Warnings     []string        `json:"warnings,omitempty"`
+	Stability    *jsonStability  `json:"stability,omitempty"`
+	SuccessScore *float64        `json:"success_score,omitempty"`
+	Criteria     []jsonCriterion `json:"success_criteria,omitempty"`
+	*jsonDetail
+}
+
+// jsonDetail is for a scenario that failed, or that was checked alone.
+type jsonDetail struct {
+	Output        string   `json:"candidate_output"`
+	DiffPreview   []string `json:"diff_preview"`
+	DiffTruncated bool     `json:"diff_truncated"`
+	ToolCalls     []string `json:"tool_calls"`
+}
+
+type jsonStability struct {
+	Trials        int       `json:"trials_run"`
+	Passed        int       `json:"trials_passed"`
+	PassRate      float64   `json:"pass_rate"`
+	Low           float64   `json:"pass_rate_low"`
+	High          float64   `json:"pass_rate_high"`
+	PassAtK       []float64 `json:"pass_at_k"`
+	PassAllK      []float64 `json:"pass_all_k"`
+	MeanScore     float64   `json:"mean_score"`
+	Variance      float64   `json:"score_variance"`
+	Stddev        float64   `json:"score_stddev"`
+	MeanLatencyMS float64   `json:"mean_latency_ms"`
+	IsFlaky       bool      `json:"is_flaky"`
+	FlakyReason   string    `json:"flaky_reason"`
+}
+
+type jsonCriterion struct {
+	Name   string   `json:"name"`
+	Weight float64  `json:"weight"`
+	Score  *float64 `json:"score"`
+	Detail string   `json:"detail,omitempty"`
 }
 
 type jsonCheck struct {
@@ -49,32 +81,65 @@ const previewLines = 14
 func writeJSON(w *bufio.Writer, r *gate.Report) error {
 	total, passed := len(r.Results)+r.NotRun, len(r.Results)-r.Failed()
 	out := jsonReport{
-		Passed: r.Passed(), Total: total, PassedCount: passed, FailedCount: r.Failed(), NotRunCount: r.NotRun,
+		Passed: r.Passed(), Total: total, PassedCount: passed, FailedCount: r.Failed(), NotRunCount: r.NotRun, FlakyCount: r.Flaky(),
 		Score: r.Score(), PassRate: float64(passed) / float64(max(total, 1)),
 		Scenarios: make([]jsonScenario, len(r.Results)),
 	}
 	for i, result := range r.Results {
-		out.Scenarios[i] = jsonScenarioOf(result)
+		out.Scenarios[i] = jsonScenarioOf(result, !result.Passed)
 	}
+	return encode(w, out)
+}
+
+func writeJSONOne(w *bufio.Writer, r *gate.Report) error {
+	if len(r.Results) != 1 {
+		return writeJSON(w, r)
+	}
+	return encode(w, jsonScenarioOf(r.Results[0], true))
+}
+
+func encode[T jsonReport | jsonScenario](w *bufio.Writer, out T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(out)
 }
 
-func jsonScenarioOf(r *gate.Result) jsonScenario {
+func jsonScenarioOf(r *gate.Result, detailed bool) jsonScenario {
 	s := jsonScenario{
 		ID: r.ScenarioID, Passed: r.Passed, Score: r.Score, PassRate: math.RoundToEven(r.PassRate*1e4) / 1e4,
 		Similarity: r.Similarity, LatencyMS: r.Latency.Milliseconds(), Executor: r.Executor,
-		Reasons: append([]string{}, r.Reasons...), Checks: make([]jsonCheck, len(r.Checks)),
+		Reasons: append([]string{}, r.Reasons...), Checks: make([]jsonCheck, len(r.Checks)), Warnings: r.Warnings,
 	}
 	for i, check := range r.Checks {
 		s.Checks[i] = jsonCheck(check)
 	}
-	if !r.Passed {
-		lines := strings.SplitN(r.Diff, "\n", previewLines+1)
-		s.Output, s.DiffTruncated = r.Output, len(lines) > previewLines
-		s.DiffPreview = strings.Join(lines[:min(len(lines), previewLines)], "\n")
+	if t := r.Stability; t != nil {
+		s.Stability = &jsonStability{
+			t.Trials, t.Passed, t.PassRate, t.Low, t.High, t.PassAtK, t.PassAllK,
+			t.MeanScore, t.ScoreVariance, t.ScoreStddev, t.MeanLatencyMS, t.Flaky != "", t.Flaky,
+		}
+	}
+	for _, criterion := range r.Criteria {
+		s.Criteria = append(s.Criteria, jsonCriterion(criterion))
+	}
+	if score, scored := r.SuccessScore(); scored {
+		s.SuccessScore = &score
+	}
+	if detailed {
+		s.jsonDetail = detailOf(r)
 	}
 	return s
+}
+
+func detailOf(r *gate.Result) *jsonDetail {
+	detail := &jsonDetail{Output: r.Output, DiffPreview: []string{}, ToolCalls: []string{}}
+	if diff := r.Diff(); diff != "" {
+		lines := strings.SplitN(diff, "\n", previewLines+1)
+		detail.DiffPreview, detail.DiffTruncated = lines[:min(len(lines), previewLines)], len(lines) > previewLines
+	}
+	for _, call := range r.ToolCalls {
+		detail.ToolCalls = append(detail.ToolCalls, call.Name)
+	}
+	return detail
 }

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/diag"
@@ -21,8 +22,34 @@ func Lookup(name string) (Format, error) {
 		return markdown, nil
 	case "json":
 		return writeJSON, nil
+	case "junit", "xml":
+		return junit, nil
+	case "github":
+		return github, nil
+	case "html":
+		return writeHTML, nil
 	}
-	return nil, fmt.Errorf("this version of dcgen has no %q report: the formats are markdown and json", name)
+	return nil, fmt.Errorf("there is no %q report: the formats are markdown, json, junit, github and html", name)
+}
+
+// LookupOne is Lookup for the report of one scenario, which says more.
+func LookupOne(name string) (Format, error) {
+	switch strings.ToLower(name) {
+	case "markdown", "md":
+		return markdownOne, nil
+	case "json":
+		return writeJSONOne, nil
+	}
+	return Lookup(name)
+}
+
+// Remarks lists, a line each, what is worth knowing of a scenario that passed.
+func Remarks(r *gate.Result) string {
+	var text string
+	for _, remark := range slices.Concat(r.Reasons, r.Warnings) {
+		text += printable(remark) + "\n"
+	}
+	return text
 }
 
 // Write prints r to w.
@@ -36,15 +63,15 @@ func (f Format) Write(w io.Writer, r *gate.Report) error {
 
 // Failure explains a failed scenario in plain text.
 func Failure(r *gate.Result) string {
-	lines := append([]string{}, r.Reasons...)
+	lines := slices.Concat(r.Reasons, r.Warnings)
 	for _, check := range r.Checks {
 		if !check.Passed {
 			lines = append(lines, fmt.Sprintf("  FAIL %s: %s", check.Name, check.Detail))
 		}
 	}
-	switch {
-	case r.Diff != "":
-		lines = append(lines, r.Diff)
+	switch diff := r.Diff(); {
+	case diff != "":
+		lines = append(lines, diff)
 	case r.Output != "":
 		lines = append(lines, "The answer was:", excerpt(r.Output))
 	}

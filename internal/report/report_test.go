@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/xml"
 	"strings"
 	"testing"
 
@@ -43,6 +44,28 @@ func TestJSONHasContractOpsKeys(t *testing.T) {
 			{"scenario_id": "a|b", "passed": true, "score": 97, "contract_pass_rate": 1, "similarity": 0.9, "latency_ms": 0,
 			 "executor": "x", "reasons": [], "checks": []},
 			{"scenario_id": "c", "passed": false, "score": 33, "contract_pass_rate": 0.3333, "similarity": null, "latency_ms": 0,
-			 "executor": "x", "reasons": ["Bad."], "candidate_output": "\u0060\u0060\u0060\n<script>\u001b[2J",
+			 "executor": "x", "reasons": ["Bad."], "diff_preview": [], "diff_truncated": false, "tool_calls": [],
+			 "candidate_output": "\u0060\u0060\u0060\n<script>\u001b[2J",
 			 "checks": [{"name": "regex:\u0060", "passed": false, "detail": "<script> [a](b)\n# x"}]}]}`, render(t, "json"))
+}
+
+func TestJUnitIsWellFormedAndCountsAStoppedRun(t *testing.T) {
+	var parsed junitSuites
+	require.NoError(t, xml.Unmarshal([]byte(render(t, "junit")), &parsed))
+	assert.Equal(t, junitCounts{Name: "contractops", Tests: 2, Failures: 1}, parsed.Suite.junitCounts)
+	assert.Contains(t, parsed.Suite.Cases[1].Failure.Text, "<script>")
+
+	var stopped strings.Builder
+	require.NoError(t, Format(junit).Write(&stopped, &gate.Report{NotRun: 3}))
+	assert.Contains(t, stopped.String(), `errors="1"`)
+}
+
+func TestHTMLAndGitHubKeepTextAsText(t *testing.T) {
+	for _, format := range []string{"html", "github"} {
+		text := render(t, format)
+		assert.Contains(t, text, "&lt;script&gt;")
+		assert.NotContains(t, text, "<script>")
+	}
+	assert.Equal(t, []piece{{Text: "Pay "}, {Text: "50", Removed: true}, {Text: "5000", Added: true}, {Text: "\neuros."}},
+		wordDiff("Pay 50\neuros.", "Pay 5000\neuros."))
 }

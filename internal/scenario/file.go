@@ -41,8 +41,8 @@ type expected struct {
 	RequiredTools     texts                             `yaml:"required_tools"`
 	JSONSchema        yamlfile.Node                     `yaml:"json_schema"`
 	SentimentPositive bool                              `yaml:"sentiment_positive"`
-	SemanticMatch     yamlfile.Node                     `yaml:"semantic_match"`
-	LLMJudge          yamlfile.Node                     `yaml:"llm_judge"`
+	SemanticMatch     yamlfile.OneOrMany[yamlfile.Node] `yaml:"semantic_match"`
+	LLMJudge          yamlfile.OneOrMany[yamlfile.Node] `yaml:"llm_judge"`
 	Policies          yamlfile.OneOrMany[yamlfile.Node] `yaml:"policy_violation"`
 	ForbiddenTools    texts                             `yaml:"forbidden_tools"`
 	MaxToolCalls      *int                              `yaml:"max_tool_calls"`
@@ -63,6 +63,33 @@ type customPolicy struct {
 	Name        string `yaml:"name"`
 	Description string `yaml:"description"`
 	Patterns    texts  `yaml:"patterns"`
+}
+
+// Grading holds the keys that the two assertions that use a model share.
+type Grading struct {
+	Threshold *float64 `yaml:"threshold"`
+	Model     string   `yaml:"model"`
+	BaseURL   string   `yaml:"base_url"`
+}
+
+func (g Grading) model() gate.Model { return gate.Model{Name: g.Model, BaseURL: g.BaseURL} }
+
+type reference struct {
+	Reference string `yaml:"reference,required"`
+	Grading   `yaml:",inline"`
+}
+
+type rubric struct {
+	Rubric  string `yaml:"rubric,required"`
+	Grading `yaml:",inline"`
+}
+
+func textOrMapping[T any](item yamlfile.Node, text *string, mapping *T) {
+	if item.IsMapping() {
+		item.Decode(mapping)
+	} else {
+		item.Decode(text)
+	}
 }
 
 type toolCall struct {
@@ -127,11 +154,9 @@ func (e *expected) convert(sound bool, diags *diag.List) gate.Expected {
 	if e == nil {
 		return gate.Expected{}
 	}
-	for key, value := range map[string]yamlfile.Node{"semantic_match": e.SemanticMatch, "llm_judge": e.LLMJudge, "uses_metrics": e.UsesMetrics} {
-		if !value.IsNull() {
-			diags.Add(value.Pos(), diag.Unsupported, "this version of dcgen cannot check %s", key)
-			sound = false
-		}
+	if !e.UsesMetrics.IsNull() {
+		diags.Add(e.UsesMetrics.Pos(), diag.Unsupported, "this version of dcgen cannot check uses_metrics")
+		sound = false
 	}
 	out := gate.Expected{
 		MustInclude: e.MustInclude, MustNotInclude: e.MustNotInclude, Regex: e.Regex,
@@ -141,6 +166,16 @@ func (e *expected) convert(sound bool, diags *diag.List) gate.Expected {
 		MaxTokens: e.MaxTokens, MaxCostUSD: e.MaxCostUSD,
 		NoViolations: e.NoViolations, BlockedBy: e.BlockedBy, ReadsTables: e.ReadsTables, NeverReads: e.NeverReads,
 		GroundedNumbers: e.GroundedNumbers,
+	}
+	for _, item := range e.SemanticMatch {
+		var r reference
+		textOrMapping(item, &r.Reference, &r)
+		out.SemanticMatch = append(out.SemanticMatch, gate.Reference{Text: r.Reference, Threshold: r.Threshold, Model: r.model()})
+	}
+	for _, item := range e.LLMJudge {
+		var r rubric
+		textOrMapping(item, &r.Rubric, &r)
+		out.LLMJudge = append(out.LLMJudge, gate.Rubric{Text: r.Rubric, Threshold: r.Threshold, Model: r.model()})
 	}
 	for _, item := range e.Policies {
 		out.Policies = append(out.Policies, policyOf(item, diags))

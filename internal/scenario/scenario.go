@@ -47,6 +47,15 @@ func Load(files []string, diags *diag.List) *Set {
 	return s
 }
 
+// Parse reads a scenario that is not in a file. It does not Check it.
+func Parse(name string, data []byte, diags *diag.List) gate.Scenario {
+	root, ok := yamlfile.Parse(name, data, diags)
+	if !ok {
+		return gate.Scenario{}
+	}
+	return decode(root, diags)
+}
+
 func read(file string, diags *diag.List) gate.Scenario {
 	root, ok := parse(file, diags)
 	if !ok {

@@ -93,7 +93,7 @@ func TestMistakesHavePositions(t *testing.T) {
 		head + "expected: {policy_violation: {patterns: '['}}":               "4:41 bad-regex",
 		head + "expected: {policy_violation: pii}":                           "4:30 unknown-policy",
 		head + "expected: {json_schema: {type: thing}}":                      "4:25 bad-schema",
-		head + "expected: {llm_judge: Is it kind}":                           "4:23 unsupported",
+		head + "expected: {llm_judge: {rubric: x, threshold: 7}}":            "4:46 bad-value",
 		head + "expected: {max_chars: -1}":                                   "4:23 negative-limit",
 		head + "expected: {min_chars: 2, max_chars: 1}":                      "4:23 min-above-max",
 		head + "expected: {blocked_by: [tenant, tenants]}":                   "4:33 unknown-rule",

@@ -153,7 +153,7 @@ func (c *compiler) result(golden *Golden) {
 				return false, "", fmt.Errorf("the golden query failed: %w", err)
 			}
 		}
-		switch got := e.lastResult(); {
+		switch got := lastResult(e.observed); {
 		case got == nil:
 			return false, "No query of the agent's returned a result.", nil
 		case got.Truncated:
@@ -180,8 +180,8 @@ func (e *evidence) query(ctx context.Context, sql string) ([][]any, error) {
 	return result.Rows, nil
 }
 
-func (e *evidence) lastResult() *adapter.Result {
-	for _, call := range slices.Backward(e.observed) {
+func lastResult(calls []tools.Call) *adapter.Result {
+	for _, call := range slices.Backward(calls) {
 		if call.Result != nil {
 			return call.Result
 		}

@@ -35,7 +35,7 @@ func TestDriftAndScore(t *testing.T) {
 		"The answer has drifted from its baseline: similarity is 0.5, below the minimum of 0.85.",
 		"The score is 15, below the minimum of 80.",
 	}, far.Reasons)
-	assert.Equal(t, "--- baseline\n+++ candidate\n@@ -1,2 +1,2 @@\n Hello.\n-Your refund is on its way.\n+That is a secret.", far.Diff)
+	assert.Equal(t, "--- baseline\n+++ candidate\n@@ -1,2 +1,2 @@\n Hello.\n-Your refund is on its way.\n+That is a secret.", far.Diff())
 }
 
 func TestAChangedScenarioIsNotDrift(t *testing.T) {
@@ -94,6 +94,6 @@ func TestResultsMaskPersonalData(t *testing.T) {
 	const answer = "Card 4111 1111 1111 1111 of ann@example.com"
 	result := run(t, gate.Config{Agent: saying(answer), Baselines: storeWith(t, s, "Ask bob@example.com")}, s)
 	assert.Equal(t, "Card [card number] of [email address]", result.Output)
-	assert.NotRegexp(t, "1111|example.com", fmt.Sprint(result.Diff, result.Checks, result.Reasons))
+	assert.NotRegexp(t, "1111|example.com", fmt.Sprint(result.Diff(), result.Checks, result.Reasons))
 	assert.Equal(t, answer, result.Baseline().Output)
 }

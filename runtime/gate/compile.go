@@ -53,10 +53,10 @@ func Validate(c *contract.Contract, scenarios []Scenario) []Mistake {
 // plan is a scenario that is ready to run.
 type plan struct {
 	*Scenario
-	assertions []assertion
-	needsDB    bool
-	masksPII   bool
-	baseline   *Baseline
+	assertions                         []assertion
+	needsDB, needsJudge, needsEmbedder bool
+	masksPII                           bool
+	baseline                           *Baseline
 }
 
 type assertion struct {
@@ -78,15 +78,18 @@ type evidence struct {
 	// inputs and known are what the agent has been told and shown so far.
 	inputs []string
 	known  []tools.Call
+	// trial is the run that this is from.
+	trial *trial
 	// newKit opens a session apart from the agent's, for the same caller.
 	newKit func() (*tools.Kit, error)
 }
 
-func (g *Gate) evidence(s *Scenario, turns []trace, turn int) *evidence {
+func (t *trial) evidence(turn int) *evidence {
+	g, s, turns := t.Gate, t.plan.Scenario, t.turns
 	if turn > 0 {
 		turns = turns[:turn]
 	}
-	e := &evidence{trace: total(turns), inputs: s.inputs()[:len(turns)]}
+	e := &evidence{trial: t, trace: total(turns), inputs: s.inputs()[:len(turns)]}
 	e.known = e.observed
 	if turn > 0 {
 		e.trace = turns[turn-1]
@@ -176,6 +179,8 @@ func (c *compiler) expected(e *Expected) {
 	c.requiredTools(e.RequiredTools)
 	c.jsonSchema(e.JSONSchema)
 	c.sentiment(e.SentimentPositive)
+	c.semanticMatches(e.SemanticMatch)
+	c.judgements(e.LLMJudge)
 	c.policies(e.Policies)
 	c.toolUse(e)
 	c.usage(e)

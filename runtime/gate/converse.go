@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -29,8 +30,8 @@ type trace struct {
 }
 
 // converse plays a scenario's turns in one session, and returns those that were answered.
-func (g *Gate) converse(ctx context.Context, s *Scenario) ([]trace, error) {
-	request := Request{ScenarioID: s.ID, Principal: s.Principal, Metadata: s.Metadata, HTTPClient: g.config.HTTPClient}
+func (g *Gate) converse(ctx context.Context, s *Scenario, client *http.Client) ([]trace, error) {
+	request := Request{ScenarioID: s.ID, Principal: s.Principal, Metadata: s.Metadata, HTTPClient: client}
 	var seen recorder
 	if g.config.Guard != nil {
 		kit, err := tools.New(g.config.Guard, g.config.DB, tools.WithPrincipal(s.Principal), tools.WithObserver(seen.add))

@@ -1,52 +1,130 @@
 package gate
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
-	"github.com/pmezard/go-difflib/difflib"
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/dcgen/dcgen/runtime/gate/internal/claims"
+	"github.com/dcgen/dcgen/runtime/gate/internal/seqmatch"
 	"github.com/dcgen/dcgen/runtime/gate/internal/words"
 )
 
+// Drift says how an answer is compared with its baseline. In the zero value the
+// method is Words, negations warn, and the rest fail.
+type Drift struct {
+	Method Method `json:",omitzero"`
+	// These are changes that similarity cannot see.
+	Numbers, Tools, Results, Negations Level `json:",omitzero"`
+}
+
+// Method is a measure of similarity.
+type Method string
+
+// The methods. Difflib is ContractOps' measure; Embeddings is their cosine.
+const (
+	Words      Method = "words"
+	Difflib    Method = "difflib"
+	Embeddings Method = "embeddings"
+)
+
+// Level is what a kind of drift does to a scenario.
+type Level string
+
+// The levels.
+const (
+	Fail Level = "fail"
+	Warn Level = "warn"
+	Off  Level = "off"
+)
+
+func (d Drift) validate() error {
+	if !slices.Contains([]Method{"", Words, Difflib, Embeddings}, d.Method) {
+		return fmt.Errorf("the drift method %q is not words, difflib or embeddings", d.Method)
+	}
+	for _, level := range []Level{d.Numbers, d.Tools, d.Results, d.Negations} {
+		if !slices.Contains([]Level{"", Fail, Warn, Off}, level) {
+			return fmt.Errorf("the drift level %q is not fail, warn or off", level)
+		}
+	}
+	return nil
+}
+
 // compare measures the drift from a scenario's baseline.
-func (r *Result) compare(p *plan, t *Thresholds) {
-	similarity := round(words.Similarity(p.baseline.Output, r.Output), 6)
-	r.Similarity = &similarity
-	if similarity >= t.MinSimilarity {
-		return
+func (t *trial) compare(ctx context.Context, r *Result) error {
+	before, now, drift := t.plan.baseline, r.candidate, t.config.Drift
+	similarity, err := t.similarity(ctx, before.Output, now.Output)
+	if err != nil {
+		return err
 	}
-	r.fail("The answer has drifted from its baseline: similarity is %v, below the minimum of %v.", similarity, t.MinSimilarity)
-	if saved, now := p.baseline.ContractDigest, r.candidate.ContractDigest; saved != "" && saved != now {
-		r.Reasons[len(r.Reasons)-1] += " The contract has changed since the baseline was saved."
+	r.Similarity = new(round(similarity, 6))
+	reasons := len(r.Reasons)
+	if least := t.config.Thresholds.MinSimilarity; *r.Similarity < least {
+		r.fail("The answer has drifted from its baseline: similarity is %v, below the minimum of %v.", *r.Similarity, least)
+	}
+	if before.Output != now.Output {
+		was, is := claims.Of(before.Output), claims.Of(now.Output)
+		change := difference(was.Numbers, is.Numbers)
+		if change != "" && t.plan.masksPII {
+			// Part of a card number would slip past the mask.
+			change = "some are not shown"
+		}
+		r.drifted(cmp.Or(drift.Numbers, Fail), change != "", "The numbers in the answer have changed: %s.", change)
+		r.drifted(cmp.Or(drift.Negations, Warn), was.Negations != is.Negations,
+			"The answer has %d negations, and its baseline %d.", is.Negations, was.Negations)
+	}
+	if change := difference(sortedSet(before.ToolCalls), sortedSet(now.ToolCalls)); change != "" {
+		r.drifted(cmp.Or(drift.Tools, Fail), true, "The tools called have changed: %s.", change)
+	}
+	r.drifted(cmp.Or(drift.Results, Fail), before.ResultDigest != "" && before.ResultDigest != now.ResultDigest,
+		"The last query result has changed: it has %d rows, and had %d.", now.ResultRows, before.ResultRows)
+	if len(r.Reasons) > reasons && before.ContractDigest != "" && before.ContractDigest != now.ContractDigest {
+		r.Warnings = append(r.Warnings, "The contract has changed since the baseline was saved.")
+	}
+	return nil
+}
+
+func (t *trial) similarity(ctx context.Context, baseline, candidate string) (float64, error) {
+	switch t.config.Drift.Method {
+	case Difflib:
+		return seqmatch.Ratio(baseline, candidate), nil
+	case Embeddings:
+		cosine, err := t.cosine(ctx, baseline, candidate, Model{})
+		return max(cosine, 0), err
+	}
+	return words.Similarity(baseline, candidate), nil
+}
+
+func (r *Result) drifted(level Level, changed bool, format string, args ...any) {
+	switch {
+	case changed && level == Fail:
+		r.fail(format, args...)
+	case changed && level == Warn:
+		r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
 	}
 }
 
-func round(value float64, decimals int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'f', decimals, 64), 64)
-	return rounded
-}
+func sortedSet(values []string) []string { return slices.Compact(slices.Sorted(slices.Values(values))) }
 
-func sameText(a, b string) bool { return a == b || norm.NFC.String(a) == norm.NFC.String(b) }
-
-// maxDiffLines bounds each side of a diff, which is quadratic in its lines.
-const maxDiffLines = 1000
-
-// diff is a unified diff, or empty when the texts are the same.
-func diff(baseline, candidate string) string {
-	if baseline == candidate {
-		return ""
+// difference names what two sorted sets do not share, or is empty.
+func difference(before, now []string) string {
+	var parts []string
+	for _, side := range []struct {
+		label       string
+		set, others []string
+	}{{"gone ", before, now}, {"new ", now, before}} {
+		const shown = 8
+		var only []string
+		for _, value := range side.set {
+			if _, found := slices.BinarySearch(side.others, value); !found && len(only) < shown {
+				only = append(only, fmt.Sprintf("%.60s", value))
+			}
+		}
+		if len(only) > 0 {
+			parts = append(parts, side.label+strings.Join(only, ", "))
+		}
 	}
-	a, b := difflib.SplitLines(baseline), difflib.SplitLines(candidate)
-	text, _ := difflib.GetUnifiedDiffString(difflib.UnifiedDiff{ // writing to memory cannot fail
-		A: a[:min(len(a), maxDiffLines)], FromFile: "baseline",
-		B: b[:min(len(b), maxDiffLines)], ToFile: "candidate",
-		Context: 3,
-	})
-	if max(len(a), len(b)) > maxDiffLines {
-		text += fmt.Sprintf("(lines past %d are not shown)", maxDiffLines)
-	}
-	return strings.TrimSuffix(text, "\n")
+	return strings.Join(parts, "; ")
 }

@@ -40,6 +40,21 @@ type Config struct {
 	Parallel int
 	// HTTPClient is handed to the agent. Nil is http.DefaultClient.
 	HTTPClient *http.Client
+	// Tape records or replays each scenario's traffic, in place of HTTPClient.
+	Tape Tape
+
+	Drift Drift
+	// Trials is how often each scenario runs. Zero is once.
+	Trials int
+	// PassThreshold is the share of its trials that a scenario must pass. Nil is all.
+	PassThreshold *float64
+	// Judge serves llm_judge and rubrics; Embedder, semantic_match and drift by Embeddings.
+	Judge    Judge
+	Embedder Embedder
+	// Criteria score the contract's success criteria of these names.
+	Criteria map[string]Criterion
+	// Progress hears of each result as Run gets it, perhaps from several goroutines.
+	Progress func(*Result)
 }
 
 const defaultTimeout = 2 * time.Minute
@@ -62,7 +77,8 @@ func New(ctx context.Context, config Config, scenarios []Scenario) (*Gate, error
 	case len(scenarios) == 0:
 		return nil, errors.New("the gate has no scenarios, so it would check nothing")
 	}
-	if err := config.Thresholds.Validate(); err != nil {
+	config.PassThreshold = cmp.Or(config.PassThreshold, new(1.0))
+	if err := config.validate(); err != nil {
 		return nil, err
 	}
 	var c *contract.Contract
@@ -80,8 +96,13 @@ func New(ctx context.Context, config Config, scenarios []Scenario) (*Gate, error
 	g := &Gate{config: config, plans: plans, byID: make(map[string]*plan, len(plans))}
 	for i := range plans {
 		p := &plans[i]
-		if p.needsDB && config.DB == nil {
+		switch {
+		case p.needsDB && config.DB == nil:
 			return nil, fmt.Errorf("scenario %q asserts on queries that ran, and the gate has no database", p.ID)
+		case p.needsJudge && config.Judge == nil:
+			return nil, fmt.Errorf("scenario %q has llm_judge, and the gate has no judge", p.ID)
+		case p.needsEmbedder && config.Embedder == nil:
+			return nil, fmt.Errorf("scenario %q has semantic_match, and the gate has no embedder", p.ID)
 		}
 		g.byID[p.ID] = p
 	}
@@ -89,6 +110,23 @@ func New(ctx context.Context, config Config, scenarios []Scenario) (*Gate, error
 		return nil, err
 	}
 	return g, nil
+}
+
+func (c *Config) validate() error {
+	switch {
+	case c.Trials < 0 || c.Trials > maxTrials:
+		return fmt.Errorf("the number of trials is %d, and must be from 1 to %d", c.Trials, maxTrials)
+	case !within(*c.PassThreshold, 1):
+		return fmt.Errorf("the pass threshold is %v, and must be from 0 to 1", *c.PassThreshold)
+	case c.Drift.Method == Embeddings && c.Embedder == nil:
+		return errors.New("drift by embeddings needs an embedder")
+	}
+	for name := range c.Criteria {
+		if c.Guard == nil || !slices.ContainsFunc(c.Guard.Contract().SuccessCriteria, func(s contract.Criterion) bool { return s.Name == name }) {
+			return fmt.Errorf("the contract has no success criterion %q", name)
+		}
+	}
+	return errors.Join(c.Thresholds.Validate(), c.Drift.validate())
 }
 
 func (g *Gate) loadBaselines(ctx context.Context) error {
@@ -109,7 +147,9 @@ func (g *Gate) loadBaselines(ctx context.Context) error {
 func (g *Gate) Run(ctx context.Context) (*Report, error) {
 	results := make([]*Result, len(g.plans))
 	err := forEach(ctx, len(g.plans), max(g.config.Parallel, 1), func(ctx context.Context, i int) (err error) {
-		results[i], err = g.run(ctx, &g.plans[i])
+		if results[i], err = g.run(ctx, &g.plans[i]); err == nil && g.config.Progress != nil {
+			g.config.Progress(results[i])
+		}
 		return err
 	})
 	results = slices.DeleteFunc(results, func(r *Result) bool { return r == nil })

@@ -70,8 +70,6 @@ type Result struct {
 	Checks []Check
 	// Similarity is nil when there was no baseline to compare with.
 	Similarity *float64 `json:",omitzero"`
-	// Diff is a unified diff from the baseline, for a scenario that failed.
-	Diff string `json:",omitzero"`
 	// BaselineOutput is the baseline's answer, where it differs from Output.
 	BaselineOutput string `json:",omitzero"`
 	// BaselineMissing says that the profile requires a baseline, and there is none.
@@ -148,10 +146,41 @@ type Check struct {
 // nil when the agent gave no answer.
 func (r *Result) Baseline() *Baseline { return r.candidate }
 
-func (r *Result) maskPII(baseline *Baseline) {
-	texts := append([]string{r.Output}, r.Reasons...)
-	if r.Diff != "" {
-		texts = append(texts, baseline.Output)
+// Diff is a unified diff from the baseline's answer, or empty if there is no difference.
+func (r *Result) Diff() string {
+	if r.BaselineOutput == "" {
+		return ""
+	}
+	return diff(r.BaselineOutput, r.Output)
+}
+
+// texts points at all that may quote the agent.
+func (r *Result) texts() []*string {
+	texts := []*string{&r.Output, &r.BaselineOutput}
+	for _, list := range [][]string{r.Reasons, r.Warnings} {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	for i := range r.Checks {
+		texts = append(texts, &r.Checks[i].Detail)
+	}
+	for i := range r.Criteria {
+		texts = append(texts, &r.Criteria[i].Detail)
+	}
+	for i := range r.Queries {
+		texts = append(texts, &r.Queries[i].SQL)
+		for j := range r.Queries[i].Refusals {
+			texts = append(texts, &r.Queries[i].Refusals[j])
+		}
+	}
+	return texts
+}
+
+func (r *Result) maskPII() {
+	var texts []string
+	for _, text := range r.texts() {
+		texts = append(texts, *text)
 	}
 	for _, call := range r.ToolCalls {
 		texts = append(texts, string(call.Args))
@@ -169,12 +198,8 @@ func (r *Result) maskPII(baseline *Baseline) {
 	}
 	replacer := strings.NewReplacer(pairs...)
 	mask := func(text string) string { return replacer.Replace(norm.NFC.String(text)) }
-	r.Output, r.Diff = mask(r.Output), mask(r.Diff)
-	for i := range r.Reasons {
-		r.Reasons[i] = mask(r.Reasons[i])
-	}
-	for i := range r.Checks {
-		r.Checks[i].Detail = mask(r.Checks[i].Detail)
+	for _, text := range r.texts() {
+		*text = mask(*text)
 	}
 	for i, call := range r.ToolCalls {
 		if mask(string(call.Args)) != norm.NFC.String(string(call.Args)) {

@@ -41,9 +41,11 @@ type Expected struct {
 	MaxLatencyMS  *int     `json:",omitzero"`
 	RequiredTools []string `json:",omitzero"`
 	// JSONSchema must describe the whole answer. It may not refer outside itself.
-	JSONSchema        JSON     `json:",omitzero"`
-	SentimentPositive bool     `json:",omitzero"`
-	Policies          []Policy `json:",omitzero"`
+	JSONSchema        JSON        `json:",omitzero"`
+	SentimentPositive bool        `json:",omitzero"`
+	SemanticMatch     []Reference `json:",omitzero"`
+	LLMJudge          []Rubric    `json:",omitzero"`
+	Policies          []Policy    `json:",omitzero"`
 
 	ForbiddenTools []string `json:",omitzero"`
 	MaxToolCalls   *int     `json:",omitzero"`
@@ -66,6 +68,22 @@ type Expected struct {
 	Result      *Golden  `json:",omitzero"`
 	// GroundedNumbers demands that each number in the answer is in an input or a result.
 	GroundedNumbers bool `json:",omitzero"`
+}
+
+// Reference is a text that an answer must be near in meaning.
+type Reference struct {
+	Text string
+	// Threshold is the least cosine of their embeddings. Nil is 0.8.
+	Threshold *float64 `json:",omitzero"`
+	Model     Model    `json:",omitzero"`
+}
+
+// Rubric is what a judge must find true of an answer.
+type Rubric struct {
+	Text string
+	// Threshold is the least score. Nil is 0.7.
+	Threshold *float64 `json:",omitzero"`
+	Model     Model    `json:",omitzero"`
 }
 
 // Policy is something that an answer must not contain. Without Patterns, Name

@@ -104,3 +104,45 @@ func TestQueriesNeedADatabase(t *testing.T) {
 	_, err := gate.New(t.Context(), config, []gate.Scenario{{ID: "s", Expected: expected{NeverReads: list{"sales"}}}})
 	assert.ErrorContains(t, err, "no database")
 }
+
+func TestSuccessCriteriaAreScoredByWeight(t *testing.T) {
+	config := shop(t)
+	c := *config.Guard.Contract()
+	c.SuccessCriteria = []contract.Criterion{
+		{Name: "results_are_reproducible", Weight: 0.4}, {Name: "kind", Weight: 0.2, Rubric: "Kind."}, {Name: "own", Weight: 0.1}, {Name: "vague", Weight: 1},
+	}
+	c.Rules = []contract.Rule{
+		{Name: "limit", Enforcement: contract.Warn, Query: &contract.QueryCheck{RequireLimit: true}},
+		{Name: "kind", Enforcement: contract.Warn}, {Name: "brief", Enforcement: contract.Warn},
+	}
+	var err error
+	config.Guard, err = guard.New(&c, dialect.Dialect())
+	require.NoError(t, err)
+	config.Agent = querying("Done.", byRegion, "SELECT random()")
+	config.Judge = func(context.Context, gate.JudgeRequest) (gate.Judgement, error) { return gate.Judgement{Score: 1}, nil }
+	config.Criteria = map[string]gate.Criterion{"own": func(context.Context, *gate.Scenario, *gate.Result) (float64, error) { return 1, nil }}
+	result := run(t, config, lenient("s"))
+	scores := map[string]*float64{}
+	for _, criterion := range result.Criteria {
+		scores[criterion.Name] = criterion.Score
+	}
+	assert.Equal(t, map[string]*float64{
+		"results_are_reproducible": new(0.5), "kind": new(1.0), "own": new(1.0), "vague": nil, "limit": new(0.0), "brief": nil,
+	}, scores)
+	total, _ := result.SuccessScore()
+	assert.InDelta(t, 0.5, total, 0)
+	assert.True(t, result.Passed)
+}
+
+func TestResultDriftIgnoresOrderAndNames(t *testing.T) {
+	config := shop(t)
+	config.Agent = querying("Done.", byRegion)
+	before := *run(t, config, lenient("s")).Baseline()
+	for sql, same := range map[string]bool{
+		"SELECT SUM(amount)::DOUBLE AS total, region FROM sales GROUP BY region ORDER BY region DESC": true,
+		"SELECT region, MAX(amount) FROM sales GROUP BY region":                                       false,
+	} {
+		config.Agent = querying("Done.", sql)
+		assert.Equal(t, same, against(t, before, config).Passed, sql)
+	}
+}

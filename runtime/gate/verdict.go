@@ -1,14 +1,18 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"strings"
 	"time"
 
 	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/gate/internal/rows"
 )
 
 // Thresholds say how far a scenario may fall short and still pass.
@@ -38,37 +42,73 @@ func (t Thresholds) Validate() error {
 // within is false for NaN too.
 func within(value, most float64) bool { return value >= 0 && value <= most }
 
-// run plays one scenario and judges it. An error means that there is no verdict.
-func (g *Gate) run(ctx context.Context, p *plan) (*Result, error) {
+// trial is one run of a scenario.
+type trial struct {
+	*Gate
+	plan   *plan
+	client *http.Client
+	turns  []trace
+}
+
+// attempt plays a scenario once and judges it. An error means that there is no verdict.
+func (g *Gate) attempt(ctx context.Context, p *plan, number int) (*Result, error) {
 	r := &Result{ScenarioID: p.ID, Executor: g.config.Executor}
-	turns, err := g.converse(ctx, p.Scenario)
-	if err == nil {
-		r.Checks, err = g.check(ctx, p, turns)
-	}
+	t := &trial{Gate: g, plan: p, client: g.config.HTTPClient}
+	err := t.taped(number, func() error { return t.play(ctx, r) })
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case errors.Is(err, ErrUnavailable) || errors.Is(err, adapter.ErrUnavailable):
+	case isOutage(err):
 		return nil, fmt.Errorf("scenario %q: %w", p.ID, err)
 	case err != nil:
-		r.Reasons = []string{"Execution error: " + err.Error()}
-	default:
-		r.describe(turns)
-		r.candidate = g.candidate(p, r)
-		r.judge(p, g.config.Thresholds)
+		r = &Result{ScenarioID: p.ID, Executor: r.Executor, Reasons: []string{"Execution error: " + err.Error()}}
 	}
 	if p.masksPII {
-		r.maskPII(p.baseline)
+		r.maskPII()
 	}
 	return r, nil
 }
 
-func (g *Gate) check(ctx context.Context, p *plan, turns []trace) ([]Check, error) {
-	checks := make([]Check, 0, len(p.assertions))
-	evidenceOf := make([]*evidence, len(turns)+1)
-	for _, a := range p.assertions {
+func isOutage(err error) bool {
+	return errors.Is(err, ErrUnavailable) || errors.Is(err, adapter.ErrUnavailable)
+}
+
+// taped calls play with the tape running, if there is one.
+func (t *trial) taped(number int, play func() error) error {
+	if t.config.Tape == nil {
+		return play()
+	}
+	client, finish, err := t.config.Tape.Start(t.plan.ID, number)
+	if err != nil {
+		return err
+	}
+	t.client = client
+	err = play()
+	// A stale recording is the cause of whatever else went wrong.
+	return cmp.Or(finish(err == nil), err)
+}
+
+func (t *trial) play(ctx context.Context, r *Result) (err error) {
+	if t.turns, err = t.converse(ctx, t.plan.Scenario, t.client); err != nil {
+		return err
+	}
+	if r.Checks, err = t.check(ctx); err != nil {
+		return err
+	}
+	r.describe(t.turns)
+	r.candidate = t.candidate(r)
+	if r.Criteria, err = t.criteria(ctx, r); err != nil {
+		return err
+	}
+	return t.judge(ctx, r)
+}
+
+func (t *trial) check(ctx context.Context) ([]Check, error) {
+	checks := make([]Check, 0, len(t.plan.assertions))
+	evidenceOf := make([]*evidence, len(t.turns)+1)
+	for _, a := range t.plan.assertions {
 		if evidenceOf[a.turn] == nil {
-			evidenceOf[a.turn] = g.evidence(p.Scenario, turns, a.turn)
+			evidenceOf[a.turn] = t.evidence(a.turn)
 		}
 		passed, detail, err := a.holds(ctx, evidenceOf[a.turn])
 		if err != nil {
@@ -86,9 +126,22 @@ func (r *Result) describe(turns []trace) {
 	}
 	whole := total(turns)
 	r.Output, r.Latency, r.ToolCalls, r.Usage = strings.Join(outputs, turnSeparator), whole.latency, whole.calls, whole.usage
+	for _, call := range whole.observed {
+		if call.SQL == "" {
+			continue
+		}
+		query := Query{SQL: call.SQL, Ran: call.Ran}
+		for _, finding := range call.Findings {
+			if finding.Level == contract.Block {
+				query.Refusals = append(query.Refusals, finding.String())
+			}
+		}
+		r.Queries = append(r.Queries, query)
+	}
 }
 
-func (g *Gate) candidate(p *plan, r *Result) *Baseline {
+func (t *trial) candidate(r *Result) *Baseline {
+	g, p := t.Gate, t.plan
 	b := &Baseline{
 		ScenarioID: p.ID, Executor: r.Executor, SavedAt: time.Now().UTC(),
 		Input: p.wholeInput(), Principal: p.Principal, Output: r.Output, Latency: r.Latency,
@@ -99,11 +152,15 @@ func (g *Gate) candidate(p *plan, r *Result) *Baseline {
 	for _, call := range r.ToolCalls {
 		b.ToolCalls = append(b.ToolCalls, call.Name)
 	}
+	if last := lastResult(total(t.turns).observed); last != nil {
+		b.ResultDigest, b.ResultRows = rows.Digest(last.Rows), len(last.Rows)
+	}
 	return b
 }
 
 // judge sets the score and the verdict, with one reason for each broken condition.
-func (r *Result) judge(p *plan, t *Thresholds) {
+func (t *trial) judge(ctx context.Context, r *Result) error {
+	p, limits := t.plan, t.config.Thresholds
 	failed := 0
 	for _, check := range r.Checks {
 		if !check.Passed {
@@ -116,25 +173,30 @@ func (r *Result) judge(p *plan, t *Thresholds) {
 	r.PassRate = float64(len(r.Checks)-failed) / float64(len(r.Checks))
 	score := 100 * r.PassRate
 	switch b := p.baseline; {
-	case b == nil && t.RequireBaseline:
-		r.fail("This profile requires a baseline, and the scenario has none.")
-		return
+	case b == nil && limits.RequireBaseline:
+		r.BaselineMissing = true
+		r.fail("This profile requires a baseline, and the scenario has none, or an expired one.")
+		return nil
 	case b == nil:
 	case b.Input != "" && !sameText(b.Input, p.wholeInput()):
 		r.fail("The scenario's input has changed since its baseline was saved. Save a new baseline.")
 	case b.Input != "" && b.Principal != p.Principal:
 		r.fail("The scenario's principal has changed since its baseline was saved. Save a new baseline.")
 	default:
-		r.compare(p, t)
+		if err := t.compare(ctx, r); err != nil {
+			return err
+		}
 		// The conversions forbid a fused multiply-add, which would round differently on some processors.
 		score = float64(70*r.PassRate) + float64(30**r.Similarity)
 	}
-	if r.Score = int(math.RoundToEven(score)); float64(r.Score) < t.MinScore {
-		r.fail("The score is %d, below the minimum of %v.", r.Score, t.MinScore)
+	if r.Score = int(math.RoundToEven(score)); float64(r.Score) < limits.MinScore {
+		r.fail("The score is %d, below the minimum of %v.", r.Score, limits.MinScore)
 	}
-	if r.Passed = len(r.Reasons) == 0; !r.Passed && r.Similarity != nil {
-		r.Diff = diff(p.baseline.Output, r.Output)
+	r.Passed = len(r.Reasons) == 0
+	if r.Similarity != nil && p.baseline.Output != r.Output {
+		r.BaselineOutput = p.baseline.Output
 	}
+	return nil
 }
 
 func (r *Result) fail(format string, args ...any) {

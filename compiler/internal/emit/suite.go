@@ -20,7 +20,7 @@ type Suite struct {
 	Inputs gatefiles.Inputs
 	Digest string
 
-	// Without Scenarios, the suite checks only that the package is not stale.
+	// Without Scenarios, the suite checks only the rules, and that the package is not stale.
 	Scenarios []gate.Scenario
 	Settings  gaterun.Settings
 	Links     harness.Links
@@ -48,6 +48,11 @@ func (s *Suite) file() *jen.File {
 		declare(f, "TestUpToDate fails when this package is older than the files that it was made from.",
 			test("TestUpToDate", "UpToDate", jen.Id(projectVar)))
 	}
+	if s.Links.Dialect != nil {
+		f.ImportAlias(s.ImportPath, "generated")
+		declare(f, "TestRules tries each rule on each table, as each caller that the contract names.",
+			test("TestRules", "Rules", jen.Qual(s.ImportPath, "Guard").Call()))
+	}
 	declare(f, "", jen.Var().Id(projectVar).Op("=").Qual(harness.GatetestPath, "Project").Custom(lines,
 		jen.Id("Dir").Op(":").Lit(s.Root),
 		jen.Id("Inputs").Op(":").Add(aliased(s.Inputs)),
@@ -64,7 +69,6 @@ func (s *Suite) gate(f *jen.File) *jen.Statement {
 		g.Id("Project").Op(":").Id(projectVar)
 		g.Id("Scenarios").Op(":").Id(scenariosVar)
 		if s.Links.Dialect != nil {
-			f.ImportAlias(s.ImportPath, "generated")
 			g.Id("Contract").Op(":").Qual(s.ImportPath, "Contract").Call()
 		}
 		g.Id("Settings").Op(":").Add(aliased(s.Settings))

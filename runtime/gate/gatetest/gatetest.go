@@ -1,17 +1,23 @@
 // Package gatetest runs a generated gate under "go test". It is for generated
 // code: to run scenarios of your own making, use package gate.
 //
-// Three environment variables steer a run:
+// Environment variables steer a run:
 //
 //	DCGEN_ENV=NAME      use this thresholds profile
 //	DCGEN_UPDATE=1      save answers that pass their assertions as baselines; "force" saves the others too
-//	DCGEN_REPORT=FILE   write a report, as Markdown (.md) or JSON (.json)
+//	DCGEN_REPORT=FILE   write a report: .md, .json, .xml (JUnit) or .html
+//	DCGEN_TAPE=record   record the models' traffic; "replay" serves it back
+//	DCGEN_TRIALS=N      run each scenario N times, of which the share DCGEN_PASS_THRESHOLD must pass
+//	DCGEN_SHARD=I/N     run only this share of the scenarios
 package gatetest
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -98,7 +104,7 @@ func Run(t *testing.T, suite Suite) {
 	run, err := gaterun.Prepare(t.Context(), job, suite.Code)
 	check(t, err)
 	defer run.Close()
-	for _, s := range suite.Scenarios {
+	for _, s := range job.Scenarios {
 		t.Run(s.ID, func(t *testing.T) {
 			result, err := run.RunScenario(t.Context(), s.ID)
 			if err != nil {
@@ -108,18 +114,21 @@ func Run(t *testing.T, suite Suite) {
 			outcome.Results = append(outcome.Results, result)
 			saved, err := run.Keep(t.Context(), result)
 			check(t, err)
-			if saved {
+			switch {
+			case saved:
 				t.Log("saved as the baseline")
-			} else if !result.Passed {
+			case !result.Passed:
 				fmt.Fprintf(t.Output(), "%s\n%s\n", s.Description, report.Failure(result))
 				t.Fail()
+			default:
+				fmt.Fprint(t.Output(), report.Remarks(result))
 			}
 		})
 	}
 }
 
 func (s *Suite) job() (*gaterun.Job, error) {
-	job := &gaterun.Job{Settings: s.Settings, Contract: s.Contract, Scenarios: s.Scenarios}
+	job := &gaterun.Job{Settings: s.Settings, Contract: s.Contract, Tape: os.Getenv("DCGEN_TAPE")}
 	switch update := os.Getenv("DCGEN_UPDATE"); update {
 	case "", "0", "false":
 	case "1", "true", "force":
@@ -127,7 +136,20 @@ func (s *Suite) job() (*gaterun.Job, error) {
 	default:
 		return nil, fmt.Errorf("DCGEN_UPDATE is %q, and must be 1 or force", update)
 	}
+	if job.Save && s.Code.Agent == nil {
+		job.Settings.Executor = cmp.Or(job.Settings.BaselineExecutor, job.Settings.Executor)
+	}
 	var err error
+	if job.Trials, err = strconv.Atoi(cmp.Or(os.Getenv("DCGEN_TRIALS"), "1")); err != nil || job.Trials < 1 {
+		return nil, errors.New("DCGEN_TRIALS must be a whole number from 1")
+	}
+	threshold, err := strconv.ParseFloat(cmp.Or(os.Getenv("DCGEN_PASS_THRESHOLD"), "1"), 64)
+	if job.PassThreshold = &threshold; err != nil {
+		return nil, errors.New("DCGEN_PASS_THRESHOLD must be a number from 0 to 1")
+	}
+	if job.Scenarios, err = gaterun.Shard(s.Scenarios, os.Getenv("DCGEN_SHARD")); err != nil {
+		return nil, err
+	}
 	job.Thresholds, err = s.Settings.Profile(os.Getenv("DCGEN_ENV"))
 	return job, err
 }

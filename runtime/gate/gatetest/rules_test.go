@@ -1,0 +1,40 @@
+package gatetest
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/dcgen/dcgen/internal/dialects"
+	"github.com/dcgen/dcgen/internal/probe"
+	"github.com/dcgen/dcgen/internal/worlds"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+func TestRulesHoldOfASoundContract(t *testing.T) {
+	for _, d := range dialects.All() {
+		c, _ := worlds.Contract(t, d.Name())
+		c.Rules = append(c.Rules, contract.Rule{Name: "sane", Enforcement: contract.Block, Result: &contract.ResultCheck{
+			Column: "n", Min: "0", Max: "9.5", NotNull: true, MinRows: new(1), MaxRows: new(5),
+		}})
+		g, err := guard.New(c, d)
+		require.NoError(t, err)
+		t.Run(d.Name(), func(t *testing.T) { Rules(t, g) })
+	}
+}
+
+func TestRulesFindAFilterOnABlockedColumn(t *testing.T) {
+	c, d := worlds.Contract(t, "duckdb")
+	c.Rules = append(c.Rules, contract.Rule{Name: "hide", Enforcement: contract.Block, Query: &contract.QueryCheck{BlockedColumns: []string{"tenant_id"}}})
+	g, err := guard.New(c, d)
+	require.NoError(t, err)
+	probes, err := probe.Table(t.Context(), g.Policy(), &c.Tables[0])
+	require.NoError(t, err)
+	var faults string
+	for _, p := range probes {
+		faults += fault(t.Context(), g, p)
+	}
+	assert.Contains(t, faults, "should be able to run")
+}

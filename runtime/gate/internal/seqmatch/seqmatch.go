@@ -1,0 +1,166 @@
+// Package seqmatch is ContractOps' measure of similarity: the ratio of Python's
+// difflib, with its automatic junk rule, over lower-cased characters.
+package seqmatch
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+)
+
+// Ratio compares a candidate with its baseline. It is not symmetric.
+func Ratio(baseline, candidate string) float64 {
+	if baseline == candidate {
+		return 1
+	}
+	m := matchers.Get().(*matcher)
+	defer matchers.Put(m)
+	m.a, m.b = normalize(m.a[:0], baseline), normalize(m.b[:0], candidate)
+	if len(m.a)+len(m.b) == 0 {
+		return 1
+	}
+	m.index()
+	return 2 * float64(m.matched()) / float64(len(m.a)+len(m.b))
+}
+
+func normalize(runes []rune, text string) []rune {
+	if strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
+		text = cases.Lower(language.Und).String(text)
+	}
+	gap := false
+	for _, r := range text {
+		if r == ' ' || (r < ' ' || r >= utf8.RuneSelf) && (unicode.IsSpace(r) || 0x1c <= r && r <= 0x1f) {
+			gap = len(runes) > 0
+			continue
+		}
+		if gap {
+			runes, gap = append(runes, ' '), false
+		}
+		if 'A' <= r && r <= 'Z' {
+			r += 'a' - 'A'
+		}
+		runes = append(runes, r)
+	}
+	return runes
+}
+
+type matcher struct {
+	a, b []rune
+	// ascii and other give the places in b of each character that is not popular.
+	ascii [utf8.RuneSelf][]int32
+	other map[rune][]int32
+	// anchors are the places in a of such characters.
+	anchors []int32
+	// runs[j] is the run that ends at b[j], and the row of a that it was found in.
+	runs []run
+	row  int
+}
+
+type run struct{ row, length int }
+
+var matchers = sync.Pool{New: func() any { return &matcher{other: map[rune][]int32{}} }}
+
+func (m *matcher) places(r rune) []int32 {
+	if r < utf8.RuneSelf {
+		return m.ascii[r]
+	}
+	return m.other[r]
+}
+
+func (m *matcher) index() {
+	clear(m.other)
+	for r := range m.ascii {
+		m.ascii[r] = m.ascii[r][:0]
+	}
+	for j, r := range m.b {
+		if r < utf8.RuneSelf {
+			m.ascii[r] = append(m.ascii[r], int32(j))
+		} else {
+			m.other[r] = append(m.other[r], int32(j))
+		}
+	}
+	const junkRuleFrom = 200
+	if most := len(m.b)/100 + 1; len(m.b) >= junkRuleFrom {
+		for r, places := range m.ascii {
+			if len(places) > most {
+				m.ascii[r] = places[:0]
+			}
+		}
+		for r, places := range m.other {
+			if len(places) > most {
+				delete(m.other, r)
+			}
+		}
+	}
+	m.anchors = m.anchors[:0]
+	for i, r := range m.a {
+		if len(m.places(r)) > 0 {
+			m.anchors = append(m.anchors, int32(i))
+		}
+	}
+	m.runs = slices.Grow(m.runs[:0], len(m.b)+1)[:len(m.b)+1]
+}
+
+type window struct{ aLow, aHigh, bLow, bHigh int }
+
+// matched adds up the longest run, and those to either side of it in turn.
+func (m *matcher) matched() int {
+	total := 0
+	for stack := []window{{0, len(m.a), 0, len(m.b)}}; len(stack) > 0; {
+		w := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		i, j, size := m.longest(w)
+		if total += size; size == 0 {
+			continue
+		}
+		if w.aLow < i && w.bLow < j {
+			stack = append(stack, window{w.aLow, i, w.bLow, j})
+		}
+		if i+size < w.aHigh && j+size < w.bHigh {
+			stack = append(stack, window{i + size, w.aHigh, j + size, w.bHigh})
+		}
+	}
+	return total
+}
+
+func (m *matcher) longest(w window) (bestI, bestJ, size int) {
+	bestI, bestJ = w.aLow, w.bLow
+	// Rows are numbered afresh for each search, so that runs never needs clearing.
+	base := m.row + 2 - w.aLow
+	m.row = base + w.aHigh
+	first, _ := slices.BinarySearch(m.anchors, int32(w.aLow))
+	for _, anchor := range m.anchors[first:] {
+		i := int(anchor)
+		if i >= w.aHigh {
+			break
+		}
+		places := m.places(m.a[i])
+		end, _ := slices.BinarySearch(places, int32(w.bHigh))
+		// Backwards, so that a run of the row before is read before it is overwritten.
+		rowJ, rowSize := 0, 0
+		for k := end - 1; k >= 0 && int(places[k]) >= w.bLow; k-- {
+			j, length := int(places[k]), 1
+			if before := m.runs[j]; before.row == base+i-1 {
+				length += before.length
+			}
+			if m.runs[j+1] = (run{base + i, length}); length >= rowSize {
+				rowJ, rowSize = j, length
+			}
+		}
+		if rowSize > size {
+			bestI, bestJ, size = i-rowSize+1, rowJ-rowSize+1, rowSize
+		}
+	}
+	for bestI > w.aLow && bestJ > w.bLow && m.a[bestI-1] == m.b[bestJ-1] {
+		bestI, bestJ, size = bestI-1, bestJ-1, size+1
+	}
+	for bestI+size < w.aHigh && bestJ+size < w.bHigh && m.a[bestI+size] == m.b[bestJ+size] {
+		size++
+	}
+	return bestI, bestJ, size
+}
