@@ -67,13 +67,13 @@ func (t *trial) compare(ctx context.Context, r *Result) error {
 	if before.Output != now.Output {
 		was, is := claims.Of(before.Output), claims.Of(now.Output)
 		change := difference(was.Numbers, is.Numbers)
-		if change != "" && t.plan.masksPII {
+		if change != "" && t.plan.masksPII && len(findPII(before.Output, now.Output)) > 0 {
 			// Part of a card number would slip past the mask.
-			change = "some are not shown"
+			change = "they are not shown, as they may be personal data"
 		}
 		r.drifted(cmp.Or(drift.Numbers, Fail), change != "", "The numbers in the answer have changed: %s.", change)
 		r.drifted(cmp.Or(drift.Negations, Warn), was.Negations != is.Negations,
-			"The answer has %d negations, and its baseline %d.", is.Negations, was.Negations)
+			"The number of negations has gone from %d to %d.", was.Negations, is.Negations)
 	}
 	if change := difference(sortedSet(before.ToolCalls), sortedSet(now.ToolCalls)); change != "" {
 		r.drifted(cmp.Or(drift.Tools, Fail), true, "The tools called have changed: %s.", change)

@@ -39,7 +39,7 @@ func TestDriftThatSimilarityCannotSee(t *testing.T) {
 		"last query result has changed": {
 			gate.Baseline{Output: answer, ResultDigest: "1", ResultRows: 3}, func(d *gate.Drift) *gate.Level { return &d.Results },
 		},
-		"0 negations, and its baseline 1": {
+		"negations has gone from 1 to 0": {
 			gate.Baseline{Output: strings.Replace(answer, "have", "have not", 1)}, func(d *gate.Drift) *gate.Level { return &d.Negations },
 		},
 	} {

@@ -177,6 +177,11 @@ func (r *Result) texts() []*string {
 	return texts
 }
 
+func findPII(texts ...string) []policy.Match {
+	find, _ := policy.Lookup(policy.PIILeak)
+	return find(norm.NFC.String(strings.Join(texts, "\n")))
+}
+
 func (r *Result) maskPII() {
 	var texts []string
 	for _, text := range r.texts() {
@@ -185,8 +190,7 @@ func (r *Result) maskPII() {
 	for _, call := range r.ToolCalls {
 		texts = append(texts, string(call.Args))
 	}
-	find, _ := policy.Lookup(policy.PIILeak)
-	found := find(norm.NFC.String(strings.Join(texts, "\n")))
+	found := findPII(texts...)
 	if len(found) == 0 {
 		return
 	}
