@@ -2,7 +2,10 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"io"
 	"math"
 	"strings"
 
@@ -11,15 +14,14 @@ import (
 
 // The keys are those of ContractOps' reports, which scripts read.
 type jsonReport struct {
-	Passed      bool           `json:"passed"`
-	Total       int            `json:"total"`
-	PassedCount int            `json:"passed_count"`
-	FailedCount int            `json:"failed_count"`
-	NotRunCount int            `json:"not_run_count,omitempty"`
-	Score       float64        `json:"score"`
-	PassRate    float64        `json:"pass_rate"`
-	FlakyCount  int            `json:"flaky_count"`
-	Scenarios   []jsonScenario `json:"scenarios"`
+	Passed      bool    `json:"passed"`
+	Total       int     `json:"total"`
+	PassedCount int     `json:"passed_count"`
+	FailedCount int     `json:"failed_count"`
+	NotRunCount int     `json:"not_run_count,omitempty"`
+	Score       float64 `json:"score"`
+	PassRate    float64 `json:"pass_rate"`
+	FlakyCount  int     `json:"flaky_count"`
 }
 
 type jsonScenario struct {
@@ -83,26 +85,39 @@ func writeJSON(w *bufio.Writer, r *gate.Report) error {
 	out := jsonReport{
 		Passed: r.Passed(), Total: total, PassedCount: passed, FailedCount: r.Failed(), NotRunCount: r.NotRun, FlakyCount: r.Flaky(),
 		Score: r.Score(), PassRate: float64(passed) / float64(max(total, 1)),
-		Scenarios: make([]jsonScenario, len(r.Results)),
 	}
-	for i, result := range r.Results {
-		out.Scenarios[i] = jsonScenarioOf(result, !result.Passed)
+	head, err := json.MarshalIndent(out, "", "  ")
+	if err != nil {
+		return err
 	}
-	return encode(w, out)
+	// The scenarios follow one at a time, so that a large report is never whole in memory.
+	fmt.Fprintf(w, "%s,\n  \"scenarios\": [", bytes.TrimSuffix(head, []byte("\n}")))
+	var one bytes.Buffer
+	encoder, separator := newEncoder(&one, "    "), "\n    "
+	for _, result := range r.Results {
+		if err := encoder.Encode(jsonScenarioOf(result, !result.Passed)); err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "%s%s", separator, bytes.TrimSpace(one.Bytes()))
+		separator = ",\n    "
+		one.Reset()
+	}
+	_, err = w.WriteString("\n  ]\n}\n")
+	return err
 }
 
 func writeJSONOne(w *bufio.Writer, r *gate.Report) error {
 	if len(r.Results) != 1 {
 		return writeJSON(w, r)
 	}
-	return encode(w, jsonScenarioOf(r.Results[0], true))
+	return newEncoder(w, "").Encode(jsonScenarioOf(r.Results[0], true))
 }
 
-func encode[T jsonReport | jsonScenario](w *bufio.Writer, out T) error {
+func newEncoder(w io.Writer, prefix string) *json.Encoder {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(out)
+	encoder.SetIndent(prefix, "  ")
+	return encoder
 }
 
 func jsonScenarioOf(r *gate.Result, detailed bool) jsonScenario {

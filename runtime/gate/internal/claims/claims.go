@@ -25,7 +25,7 @@ func Of(text string) Claims {
 	if !grammar.IsASCII(text) {
 		text = width.Fold.String(text)
 	}
-	text = strings.ToLower(text)
+	text = grammar.LowerASCII(text)
 	var c Claims
 	afterNumber := -1
 	for i := 0; i < len(text); {
@@ -75,12 +75,19 @@ func (c *Claims) word(text string, start, end int, afterNumber bool) {
 
 // spelt leaves out "one", which is as often a pronoun.
 func spelt(word string) string {
-	switch word[0] {
-	case 'e', 'f', 'n', 's', 't', 'z':
-		return numberWords[word]
+	if len(word) < len("two") || !startsNumber[word[0]-'a'][word[1]-'a'] {
+		return ""
 	}
-	return ""
+	return numberWords[word]
 }
+
+// startsNumber spares most words the look-up.
+var startsNumber = func() (pairs [26][26]bool) {
+	for word := range numberWords {
+		pairs[word[0]-'a'][word[1]-'a'] = true
+	}
+	return pairs
+}()
 
 var numberWords = map[string]string{
 	"zero": "0", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "nine": "9",

@@ -4,13 +4,14 @@ package seqmatch
 
 import (
 	"slices"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
+
+	"github.com/dcgen/dcgen/internal/grammar"
 )
 
 // Ratio compares a candidate with its baseline. It is not symmetric.
@@ -29,7 +30,7 @@ func Ratio(baseline, candidate string) float64 {
 }
 
 func normalize(runes []rune, text string) []rune {
-	if strings.IndexFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) >= 0 {
+	if !grammar.IsASCII(text) {
 		text = cases.Lower(language.Und).String(text)
 	}
 	gap := false

@@ -3,7 +3,6 @@ package words
 
 import (
 	"math/bits"
-	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
@@ -11,16 +10,16 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/dcgen/dcgen/internal/grammar"
 )
 
 // Fold returns text in NFC and in lower case, by the full Unicode mapping.
 func Fold(text string) string {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return cases.Lower(language.Und).String(norm.NFC.String(text))
-		}
+	if grammar.IsASCII(text) {
+		return grammar.LowerASCII(text)
 	}
-	return strings.ToLower(text)
+	return cases.Lower(language.Und).String(norm.NFC.String(text))
 }
 
 // Similarity is 2·LCS/(a+b) over the folded words and punctuation marks of two
