@@ -73,6 +73,8 @@ func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, err
 	if err != nil {
 		return nil, err
 	}
+	// A large suite is mostly live data, which by default may double before it is collected.
+	tuneCollector(50)
 	job := run.job
 	paths := slices.Concat(f.paths, args)
 	if len(paths) == 0 {

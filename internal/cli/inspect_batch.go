@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime/debug"
 
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/guard"
@@ -33,9 +31,7 @@ type batchReply struct {
 func (a *app) inspectBatch(ctx context.Context, g *guard.Guard) error {
 	// Parse trees are short-lived and the live heap is tiny, so by default the
 	// collector would run every few dozen queries.
-	if os.Getenv("GOGC") == "" {
-		defer debug.SetGCPercent(debug.SetGCPercent(400))
-	}
+	tuneCollector(400)
 	const bufferSize = 64 << 10
 	out := bufio.NewWriterSize(a.stdout, bufferSize)
 	encoder := json.NewEncoder(out)

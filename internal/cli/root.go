@@ -106,3 +106,10 @@ func (a *app) report(format diag.Format, diags []diag.Diagnostic) error {
 	}
 	return nil
 }
+
+// tuneCollector sets GOGC for the rest of the process, unless the user has.
+func tuneCollector(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
