@@ -31,7 +31,7 @@ func (c *compiler) judgements(rubrics []Rubric) {
 			if isOutage(err) {
 				return false, "", err
 			} else if err != nil {
-				return false, "The judge gave no verdict: " + err.Error(), nil
+				return false, "The judge gave no verdict: " + err.Error(), nil //nolint:nilerr // It fails the check.
 			}
 			passed := verdict.Passed && verdict.Score >= least
 			return passed, unless(passed, fmt.Sprintf("The judge says passed: %v, score: %v. %s", verdict.Passed, verdict.Score, verdict.Reasoning)), nil

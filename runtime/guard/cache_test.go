@@ -15,10 +15,10 @@ import (
 	"github.com/dcgen/dcgen/runtime/dialect/postgres"
 )
 
-func onlyFor(t *testing.T, principal string) *Guard {
+func onlyForHR(t *testing.T) *Guard {
 	t.Helper()
 	g, err := New(&contract.Contract{Dialect: "postgres", Tables: []contract.Table{{
-		Name: contract.TableName{Schema: "hr", Name: "pay"}, Access: contract.Access{Mode: contract.Only, Principals: []string{principal}},
+		Name: contract.TableName{Schema: "hr", Name: "pay"}, Access: contract.Access{Mode: contract.Only, Principals: []string{"hr"}},
 	}}}, postgres.Dialect())
 	require.NoError(t, err)
 	return g
@@ -27,7 +27,7 @@ func onlyFor(t *testing.T, principal string) *Guard {
 const readPay = "SELECT 1 FROM hr.pay"
 
 func TestCacheKeepsCallersApart(t *testing.T) {
-	g := onlyFor(t, "hr")
+	g := onlyForHR(t)
 	var callers sync.WaitGroup
 	for _, principal := range []string{"hr", "h", "", "HR", "hr "} {
 		callers.Go(func() {
@@ -41,7 +41,7 @@ func TestCacheKeepsCallersApart(t *testing.T) {
 }
 
 func TestCallerCannotChangeACachedVerdict(t *testing.T) {
-	g := onlyFor(t, "hr")
+	g := onlyForHR(t)
 	for range 3 {
 		verdict := g.Check(t.Context(), readPay)
 		require.False(t, verdict.Valid())
@@ -51,7 +51,7 @@ func TestCallerCannotChangeACachedVerdict(t *testing.T) {
 }
 
 func TestCacheIsBounded(t *testing.T) {
-	g := onlyFor(t, "hr")
+	g := onlyForHR(t)
 	padding := strings.Repeat(" ", 10_000)
 	for i := range 1000 {
 		g.Check(t.Context(), fmt.Sprint("SELECT ", i, padding))
@@ -75,7 +75,7 @@ func (r *recovering) DescribeTable(context.Context, contract.TableName) ([]contr
 }
 
 func TestOutageIsNotCached(t *testing.T) {
-	g, err := onlyFor(t, "hr").WithDatabase(&recovering{})
+	g, err := onlyForHR(t).WithDatabase(&recovering{})
 	require.NoError(t, err)
 	ctx := contract.WithPrincipal(t.Context(), "hr")
 	verdict := g.Check(ctx, readPay)

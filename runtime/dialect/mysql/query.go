@@ -7,6 +7,7 @@ import (
 
 	"github.com/pingcap/tidb/pkg/parser"
 	"github.com/pingcap/tidb/pkg/parser/ast"
+
 	// The parser needs a package to make its literals. Despite its name, this is the one for use outside TiDB.
 	_ "github.com/pingcap/tidb/pkg/parser/test_driver"
 
