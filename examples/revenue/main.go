@@ -1,4 +1,4 @@
-// Revenue shows a generated package at work: a scripted agent answers a question
+// Revenue shows a generated package at work: an agent answers a question
 // from a real database, and the guard refuses what the contract does not allow.
 package main
 
@@ -53,7 +53,12 @@ func run(ctx context.Context, w io.Writer) error {
 	}
 	ctx = contract.WithPrincipal(ctx, caller)
 
-	fmt.Fprintf(w, "The agent is scripted: it calls no model.\n\n%s asks: %s\n\n", caller, question)
+	if model := agent.Model(); model != "" {
+		fmt.Fprintf(w, "The agent is the model %s.\n", model)
+	} else {
+		fmt.Fprintln(w, "The agent is scripted: it calls no model. For a real one, set REVENUE_MODEL and its API key.")
+	}
+	fmt.Fprintf(w, "\n%s asks: %s\n\n", caller, question)
 	reply, err := agent.Answer(ctx, gate.Request{Input: question, Principal: caller, Tools: kit})
 	if err != nil {
 		return err

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -23,7 +26,28 @@ func acmeFirstQuarter() map[string]int {
 	return cents
 }
 
+func TestAModelNeedsBothItsNameAndItsKey(t *testing.T) {
+	const answer = "This is the fake model."
+	model := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprintf(w, `{"choices": [{"message": {"content": %q}}]}`, answer)
+	}))
+	defer model.Close()
+	t.Setenv("REVENUE_MODEL_URL", model.URL)
+	for _, c := range []struct{ name, key, want string }{
+		{"openai:fake", "a-test-key", answer},
+		{"", "a-test-key", "The agent is scripted"},
+		{"openai:fake", "", "The agent is scripted"},
+	} {
+		t.Setenv("REVENUE_MODEL", c.name)
+		t.Setenv("OPENAI_API_KEY", c.key)
+		var output strings.Builder
+		require.NoError(t, run(t.Context(), &output))
+		assert.Contains(t, output.String(), c.want)
+	}
+}
+
 func TestDemo(t *testing.T) {
+	t.Setenv("REVENUE_MODEL", "")
 	var output strings.Builder
 	require.NoError(t, run(t.Context(), &output))
 	for region, cents := range acmeFirstQuarter() {

@@ -1,6 +1,6 @@
-// Package agent is a scripted stand-in for a model, so that the example needs no
-// API key. It picks its steps by keyword, but its SQL comes from what the tools
-// tell it and its figures from the database.
+// Package agent asks the model that Model names. Without one a script stands in,
+// so that the example needs no API key. The script picks its steps by keyword, but
+// its SQL comes from what the tools tell it and its figures from the database.
 package agent
 
 import (
@@ -34,6 +34,9 @@ var (
 
 // Answer answers questions about a quarter's revenue by region.
 func Answer(ctx context.Context, req gate.Request) (gate.Reply, error) {
+	if name := Model(); name != "" {
+		return askModel(ctx, name, req)
+	}
 	output, err := answer(ctx, req)
 	if _, blocked := errors.AsType[*tools.BlockedError](err); blocked {
 		return gate.Reply{Output: "The data contract does not let me show you that."}, nil
