@@ -159,7 +159,10 @@ func (s *selection) item(wanted *column) {
 	case computed && s.grouped:
 		sql = s.aggregate(s.scope, wanted.kind)
 	case computed:
-		sql = s.value(s.scope, wanted.kind, s.ctes)
+		// With several windows in one SELECT, MariaDB 10.11 may answer wrongly or crash.
+		if sql = s.value(s.scope, wanted.kind, s.ctes); s.mysql && hasWindow(sql) && slices.ContainsFunc(s.items, hasWindow) {
+			sql = s.operand(s.scope, wanted.kind)
+		}
 	default:
 		output.name, output.tenant, output.pending = c.name, output.tenant || c.tenant, output.pending || c.pending
 		if s.grouped && s.chance(25) && !s.mysql {

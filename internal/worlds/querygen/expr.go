@@ -120,6 +120,8 @@ func (g *generator) aggregate(s *scope, k kind) string {
 	return pick(g, "MIN(", "MAX(") + spelling + ")"
 }
 
+func hasWindow(sql string) bool { return strings.Contains(sql, " OVER (") }
+
 func (g *generator) window(s *scope, k kind) string {
 	function, over := g.aggregate(s, k), ""
 	if c, key := g.choose(s, s.own(), anyColumn); c != nil && g.chance(40) {

@@ -158,7 +158,8 @@ func (f *fromClause) on(left *scope, kind string, right *scope) string {
 	}
 	if len(terms) == 0 {
 		return "TRUE"
-	} else if f.chance(15) && plain {
+	}
+	if f.chance(15) && plain {
 		terms = append(terms, f.comparison(s))
 	} else if f.chance(15) && !plain {
 		terms = append(terms, f.predicate(s, f.ctes))

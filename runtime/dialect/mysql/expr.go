@@ -63,6 +63,7 @@ func (c *converter) expr(node ast.ExprNode) query.Expr {
 	case *ast.AggregateFuncExpr:
 		return &query.Call{Span: c.span(e), Name: e.F, Args: c.exprs(e.Args...), Distinct: e.Distinct, Extra: c.orderBy(e.Order)}
 	case *ast.WindowFuncExpr:
+		c.windows++
 		return &query.Call{Span: c.span(e), Name: e.Name, Args: c.exprs(e.Args...), Distinct: e.Distinct, Extra: c.window(nil, &e.Spec), Windowed: true}
 	case *ast.FuncCastExpr:
 		return c.cast(e)
@@ -88,7 +89,7 @@ func (c *converter) expr(node ast.ExprNode) query.Expr {
 	case *ast.ExistsSubqueryExpr:
 		return negated(e.Not, &query.Subquery{Query: c.query(e.Sel), Exists: true})
 	case *ast.CompareSubqueryExpr:
-		return c.op(fmt.Sprint("quantified ", e.Op, e.All), e.L, e.R)
+		return c.quantified(e)
 	case *ast.RowExpr:
 		return c.op("row", e.Values...)
 	case *ast.SetCollationExpr:
@@ -112,6 +113,17 @@ func (c *converter) expr(node ast.ExprNode) query.Expr {
 	}
 	query.Unsupported(c.span(node), "this expression")
 	return nil
+}
+
+// quantified converts ANY and ALL. Over a window function, MariaDB's answer
+// for one row can depend on the rows that it tested before, filtered or not.
+func (c *converter) quantified(e *ast.CompareSubqueryExpr) query.Expr {
+	left, before := c.expr(e.L), c.windows
+	right := c.expr(e.R)
+	if c.windows > before {
+		query.Refuse(query.Unreadable, c.span(e), "a window function under ANY or ALL cannot be checked; move it into a WITH")
+	}
+	return &query.Op{Name: fmt.Sprint("quantified ", e.Op, e.All), Args: []query.Expr{left, right}}
 }
 
 func literal(e ast.ValueExpr) *query.Literal {

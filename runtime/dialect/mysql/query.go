@@ -8,8 +8,7 @@ import (
 	"github.com/pingcap/tidb/pkg/parser"
 	"github.com/pingcap/tidb/pkg/parser/ast"
 
-	// The parser needs a package to make its literals. Despite its name, this is the one for use outside TiDB.
-	_ "github.com/pingcap/tidb/pkg/parser/test_driver"
+	_ "github.com/pingcap/tidb/pkg/parser/test_driver" // makes the parser's literals; despite its name, it is for use outside TiDB
 
 	"github.com/dcgen/dcgen/internal/query"
 )
@@ -18,6 +17,8 @@ import (
 type converter struct {
 	sql  string
 	seen tally
+	// windows counts the calls of window functions so far.
+	windows int
 }
 
 var parsers = sync.Pool{New: func() any { return parser.New() }}

@@ -44,7 +44,7 @@ func screenTokens(sql string) tally {
 			if lexical.ContinuesWord(sql, numberEnd) {
 				query.Refuse(query.Unreadable, at, "a number runs into a word; put a space between them, or quote the name with backticks")
 			}
-		case c == '\\', c < ' ' && !strings.Contains("\t\n\r", token), c == 0x7f:
+		case c == '\\', c < ' ' && c != '\t' && c != '\n' && c != '\r', c == 0x7f:
 			query.Refuse(query.Unreadable, at, "the query holds a stray %q; remove it", token)
 		case previous == ".":
 		case strings.EqualFold(token, "order"):
