@@ -28,6 +28,12 @@ type Grammar struct {
 	// QuoteName and QuoteText write an identifier and a string literal.
 	QuoteName, QuoteText func(string) string
 
+	// Divide writes a division that never truncates, and is NULL when b is zero.
+	Divide func(a, b string) string
+	// Truncate writes the start of the period that holds a time. It reports
+	// false for a grain that is not one of Grains.
+	Truncate func(grain, expr string) (string, bool)
+
 	Scoping Scoping
 	// Reserved reports whether the engine may take a table name for a system
 	// object or a file. Listed says that the contract names the table itself.

@@ -77,7 +77,17 @@ type Table struct {
 	Columns     []Column
 	// Complete says that Columns is every column, in physical order. Otherwise
 	// it holds only the columns that someone described.
-	Complete bool
+	Complete   bool
+	Dimensions []Dimension
+}
+
+// Dimension is a named way to group or filter a table's rows.
+type Dimension struct {
+	Name string
+	// SQL is an expression over the table's unqualified columns.
+	SQL         string
+	Description string
+	Time        bool
 }
 
 // Column is a column of a table.

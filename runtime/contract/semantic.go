@@ -29,6 +29,8 @@ type Metric struct {
 	Table TableName
 	// Alias is what SQL and Filters call Table, as in SUM(o.amount), or empty.
 	Alias string
+	// TimeColumn is the column or dimension of Table that a time grain applies to by default.
+	TimeColumn string
 	// Filters are predicates over Table that must all hold.
 	Filters []string
 	// Domains are those that the metric lists and those that list it.

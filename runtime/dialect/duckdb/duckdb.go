@@ -27,6 +27,8 @@ var duckdb = &grammar.Grammar{
 	ColumnKey: grammar.LowerASCII,
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
+	Divide:    grammar.DivideAs("DOUBLE"),
+	Truncate:  grammar.DateTrunc,
 
 	Scoping: grammar.Scoping{
 		WholeRows: true, Structs: true, Methods: true, NestedStarsExpand: true, NamesByText: true, RenamesDuplicates: true, OnSeesLeft: true,

@@ -30,6 +30,8 @@ var mysql = &grammar.Grammar{
 	LooseKey:  looseKey,
 	QuoteName: grammar.Doubling("`"),
 	QuoteText: func(text string) string { return "'" + textEscaper.Replace(text) + "'" },
+	Divide:    grammar.DivideAs("DOUBLE"),
+	Truncate:  truncate,
 
 	Scoping:       grammar.Scoping{NamesByText: true, UsingReorders: true, UnsureCase: true, LateClausesSkip: true, InnerWithHides: true},
 	Reserved:      func([]string, bool) bool { return false },
@@ -40,6 +42,23 @@ var mysql = &grammar.Grammar{
 }
 
 var textEscaper = strings.NewReplacer(`\`, `\\`, `'`, `''`, "\x00", `\0`)
+
+// truncations stand in for date_trunc, which MySQL lacks. Weeks start on Monday.
+var truncations = map[string]string{
+	"second":  "CAST(DATE_FORMAT(@, '%Y-%m-%d %H:%i:%s') AS DATETIME)",
+	"minute":  "CAST(DATE_FORMAT(@, '%Y-%m-%d %H:%i:00') AS DATETIME)",
+	"hour":    "CAST(DATE_FORMAT(@, '%Y-%m-%d %H:00:00') AS DATETIME)",
+	"day":     "DATE(@)",
+	"week":    "DATE_SUB(DATE(@), INTERVAL WEEKDAY(@) DAY)",
+	"month":   "DATE(DATE_FORMAT(@, '%Y-%m-01'))",
+	"quarter": "DATE_ADD(MAKEDATE(YEAR(@), 1), INTERVAL QUARTER(@) - 1 QUARTER)",
+	"year":    "MAKEDATE(YEAR(@), 1)",
+}
+
+func truncate(grain, expr string) (string, bool) {
+	template, ok := truncations[grain]
+	return strings.ReplaceAll(template, "@", expr), ok
+}
 
 // looseKey drops case and accents, as some servers do when they look up a name.
 func looseKey(name string) string {

@@ -31,6 +31,8 @@ var postgres = &grammar.Grammar{
 	ColumnKey: grammar.Exact,
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
+	Divide:    grammar.DivideAs("DOUBLE PRECISION"),
+	Truncate:  grammar.DateTrunc,
 
 	Scoping: grammar.Scoping{WholeRows: true, RowCalls: true, UsingReorders: true},
 	// The engine looks in pg_catalog first, and all of its names start so.
