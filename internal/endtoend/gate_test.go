@@ -82,7 +82,7 @@ func TestFreshModule(t *testing.T) {
 		assert.Contains(t, m.exits(t, 1, dcgen, "run", "--tags", "nope"), "would check nothing")
 		assert.Contains(t, m.exits(t, 2, dcgen, "run", "--env", "nope"), "no thresholds profile")
 		assert.Contains(t, m.exits(t, 2, dcgen, "run", "--min-score", "101"), "from 0 to 100")
-		assert.Contains(t, m.exits(t, 2, dcgen, "run", "--format", "pdf"), "markdown and json")
+		assert.Contains(t, m.exits(t, 2, dcgen, "run", "--format", "pdf"), "markdown, json, junit, github and html")
 		assert.Contains(t, m.exits(t, 2, dcgen, "run", "nope.yaml"), "nope.yaml")
 
 		m.edit(t, baselineFile, "{", "[")
