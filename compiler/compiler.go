@@ -118,7 +118,6 @@ func (b *build) compileContract() (err error) {
 			return nil
 		}
 	}
-	b.files.ReadSources(d.Grammar(), b.importSource, &b.diags)
 	b.checked = check.Contract(b.files, d.Grammar(), &b.diags)
 	b.project.Contract, b.project.Dialect = b.checked.Contract, d
 	return nil
