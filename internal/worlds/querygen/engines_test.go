@@ -27,7 +27,7 @@ const defaultSchema = "analytics"
 
 func openPair(t *testing.T, dialect string) pair {
 	use := map[string]string{
-		"duckdb":   "USE " + defaultSchema,
+		"duckdb":   "SET disabled_optimizers = 'join_filter_pushdown'; USE " + defaultSchema, // as the adapter does
 		"postgres": "SET statement_timeout = '2s'; SET search_path = " + defaultSchema,
 		"mysql":    "SET max_statement_time = 2; USE " + defaultSchema,
 	}[dialect]

@@ -41,10 +41,12 @@ var (
 )
 
 // lock ends with the setting that freezes the others. Arrows as lambdas are
-// what the guard's parser assumes.
+// what the guard's parser assumes. Join filters get pushed below DISTINCT ON,
+// which gives wrong rows that depend on the sizes of other tables.
 const lock = `
 	SET GLOBAL enable_external_access = false;
 	SET GLOBAL lambda_syntax = 'ENABLE_SINGLE_ARROW';
+	SET GLOBAL disabled_optimizers = 'join_filter_pushdown';
 	SET GLOBAL lock_configuration = true`
 
 // Open opens and locks a database.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dcgen/dcgen/internal/adaptertest"
+	"github.com/dcgen/dcgen/internal/worlds"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/adapter/duckdb"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -92,4 +93,16 @@ func TestOpenNamesTheCause(t *testing.T) {
 	require.ErrorIs(t, err, adapter.ErrUnavailable)
 	_, err = duckdb.Open(t.Context(), duckdb.Config{Seed: "CREATE TABEL t"})
 	require.ErrorContains(t, err, "running the seed")
+}
+
+func TestAJoinDoesNotChangeWhatDistinctOnPicks(t *testing.T) {
+	db := open(t, duckdb.Config{Seed: worlds.Seed(t, "a")})
+	// Product 8 is not the first of its category, so nothing matches.
+	result, err := db.Execute(t.Context(), adapter.Query{SQL: `
+		SELECT id
+		FROM (SELECT DISTINCT ON (category) id, MAX(20.00) OVER (PARTITION BY name) AS amount
+		      FROM analytics.products WHERE name <> 'pending' ORDER BY category, 2 DESC, 1) AS first
+		SEMI JOIN (SELECT MAX(id) OVER () AS id FROM analytics.customers WHERE tenant_id = 'acme') AS last USING (id)`})
+	require.NoError(t, err)
+	assert.Empty(t, result.Rows)
 }
