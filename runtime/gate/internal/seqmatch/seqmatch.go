@@ -107,23 +107,26 @@ func (m *matcher) index() {
 	m.runs = slices.Grow(m.runs[:0], len(m.b)+1)[:len(m.b)+1]
 }
 
-type window struct{ aLow, aHigh, bLow, bHigh int }
+// window is a part of each text. No run in it is longer than most.
+type window struct{ aLow, aHigh, bLow, bHigh, most int }
 
 // matched adds up the longest run, and those to either side of it in turn.
 func (m *matcher) matched() int {
 	total := 0
-	for stack := []window{{0, len(m.a), 0, len(m.b)}}; len(stack) > 0; {
+	for stack := []window{{0, len(m.a), 0, len(m.b), len(m.a)}}; len(stack) > 0; {
 		w := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		i, j, size := m.longest(w)
+		i, j, most := m.longest(w)
+		i, j, size := m.extend(w, i, j, most)
 		if total += size; size == 0 {
 			continue
 		}
 		if w.aLow < i && w.bLow < j {
-			stack = append(stack, window{w.aLow, i, w.bLow, j})
+			// The first of the longest runs was taken.
+			stack = append(stack, window{w.aLow, i, w.bLow, j, most - 1})
 		}
 		if i+size < w.aHigh && j+size < w.bHigh {
-			stack = append(stack, window{i + size, w.aHigh, j + size, w.bHigh})
+			stack = append(stack, window{i + size, w.aHigh, j + size, w.bHigh, most})
 		}
 	}
 	return total
@@ -137,7 +140,7 @@ func (m *matcher) longest(w window) (bestI, bestJ, size int) {
 	first, _ := slices.BinarySearch(m.anchors, int32(w.aLow))
 	for _, anchor := range m.anchors[first:] {
 		i := int(anchor)
-		if i >= w.aHigh {
+		if i >= w.aHigh || size >= w.most {
 			break
 		}
 		places := m.places(m.a[i])
@@ -157,6 +160,11 @@ func (m *matcher) longest(w window) (bestI, bestJ, size int) {
 			bestI, bestJ, size = i-rowSize+1, rowJ-rowSize+1, rowSize
 		}
 	}
+	return bestI, bestJ, size
+}
+
+// extend grows a run over the popular characters at its ends.
+func (m *matcher) extend(w window, bestI, bestJ, size int) (int, int, int) {
 	for bestI > w.aLow && bestJ > w.bLow && m.a[bestI-1] == m.b[bestJ-1] {
 		bestI, bestJ, size = bestI-1, bestJ-1, size+1
 	}
