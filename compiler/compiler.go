@@ -41,6 +41,8 @@ type Options struct {
 	ContractOnly bool
 	// Strict makes every warning an error.
 	Strict bool
+	// Sources are the custom sources that the contract may name.
+	Sources map[string]Source
 }
 
 // Project is a compiled project.
@@ -118,6 +120,7 @@ func (b *build) compileContract() (err error) {
 			return nil
 		}
 	}
+	b.files.ReadSources(d.Grammar(), b.importSource, &b.diags)
 	b.checked = check.Contract(b.files, d.Grammar(), &b.diags)
 	b.project.Contract, b.project.Dialect = b.checked.Contract, d
 	return nil

@@ -9,7 +9,6 @@ import (
 	"github.com/dcgen/dcgen/compiler/internal/gopkg"
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/gatefiles"
-	"github.com/dcgen/dcgen/internal/harness"
 	"github.com/dcgen/dcgen/internal/scenario"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 )
@@ -21,6 +20,11 @@ func (b *build) compileScenarios() {
 	}
 	contractIsSound := !b.failed()
 	b.config.GateSettings(&b.diags)
+	if days := b.config.StaleAfterDays; days.V < 0 {
+		b.diags.Add(days.Pos, diag.NegativeLimit, "stale_after_days cannot be negative")
+	} else if days.IsSet() && contractIsSound && b.project.Contract == nil {
+		b.diags.Add(days.Pos, diag.ChecksNothing, "stale_after_days is about a contract's definitions, and there is no contract")
+	}
 	dir := b.config.Scenarios()
 	if dir == "" {
 		return
@@ -69,12 +73,13 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 	} else if len(suite.Scenarios) > 0 {
 		return err
 	}
-	if len(suite.Scenarios) > 0 {
-		suite.Settings = b.config.GateSettings(&b.diags)
-		suite.Links = harness.Links{Dialect: b.project.Dialect, Database: suite.Settings.HasDatabase()}
-		if b.config.Agent.IsSet() {
-			suite.Links.AgentPath, suite.Links.AgentName = agent.ImportPath, agent.Name
-		}
+	suite.Settings = b.config.GateSettings(&b.diags)
+	suite.Links.Database = suite.Settings.HasDatabase()
+	if len(suite.Scenarios) > 0 && b.config.Agent.IsSet() {
+		suite.Links.AgentPath, suite.Links.AgentName = agent.ImportPath, agent.Name
+	}
+	if days := b.config.StaleAfterDays; days.IsSet() {
+		suite.StaleAfterDays = &days.V
 	}
 	files, err := suite.Files()
 	maps.Copy(out.Files, files)

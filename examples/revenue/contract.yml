@@ -56,8 +56,9 @@ semantic:
       enforcement: warn
       result_check: {column: revenue, min_value: 0}
     - name: prefer_metrics
-      description: Look a metric up before you compute it.
+      description: Revenue means what its metric says.
       enforcement: warn
+      query_check: {use_metrics: true}
 
 resources:
   max_retries: 5

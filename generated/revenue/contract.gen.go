@@ -10,7 +10,7 @@ import (
 var compiledContract = &contract.Contract{
 	Name:          "revenue-analytics",
 	Version:       "1.0",
-	Digest:        "sha256:c129e9d9a24f84f6ce1ec0d28b2166857859fa47a731a46687ec5ebd7584f651",
+	Digest:        "sha256:712b15a553f44fcd175771d81917dc19eca2e2fb6e6da01bd673e41db3c51d2d",
 	Dialect:       "duckdb",
 	DefaultSchema: "analytics",
 	Schemas: []contract.Schema{
@@ -106,7 +106,12 @@ var compiledContract = &contract.Contract{
 			Enforcement: "warn",
 			Result:      &contract.ResultCheck{Column: "revenue", Min: "0"},
 		},
-		{Name: "prefer_metrics", Description: "Look a metric up before you compute it.", Enforcement: "warn"},
+		{
+			Name:        "prefer_metrics",
+			Description: "Revenue means what its metric says.",
+			Enforcement: "warn",
+			Query:       &contract.QueryCheck{UseMetrics: true},
+		},
 	},
 	Domains: []contract.Domain{
 		{

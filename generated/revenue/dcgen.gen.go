@@ -21,7 +21,7 @@ const (
 )
 
 // Digest identifies the contract that this package was generated from.
-const Digest = "sha256:c129e9d9a24f84f6ce1ec0d28b2166857859fa47a731a46687ec5ebd7584f651"
+const Digest = "sha256:712b15a553f44fcd175771d81917dc19eca2e2fb6e6da01bd673e41db3c51d2d"
 
 var compiledPackage = gen.New(compiledContract, duckdb.Dialect())
 

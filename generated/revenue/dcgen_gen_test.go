@@ -49,13 +49,34 @@ func TestRules(t *testing.T) {
 	gatetest.Rules(t, generated.Guard())
 }
 
+// TestDatabase compares the catalog with the database, and runs every metric.
+func TestDatabase(t *testing.T) {
+	gatetest.Database(t, gatetest.Suite{
+		Project:  dcgenProject,
+		Contract: generated.Contract(),
+		Settings: gatetest.Settings{
+			DatabaseURL: "duckdb:",
+			Seed:        "seed.sql",
+		},
+		Code: gatetest.Code{
+			Dialect: dialect.Dialect(),
+			Open: func(ctx context.Context, source gatetest.Source) (adapter.Adapter, error) {
+				return duckdb.Open(ctx, duckdb.Config{
+					Path: source.Path,
+					Seed: source.Seed,
+				})
+			},
+		},
+	})
+}
+
 var dcgenProject = gatetest.Project{
 	Dir: "../../examples/revenue",
 	Inputs: gatetest.Inputs{
 		Files:        []string{"dcgen.yaml", "contract.yml", "catalog.yml", "semantic.yml"},
 		ScenariosDir: "scenarios",
 	},
-	Digest: "bb01741a7040f618ab9d8fd65c18af0896b4bef52e0335dd543d5fcfd03a4f72",
+	Digest: "af621a1bb67f4c42ab6fd4708cbc218dea5142e1b3bba2ee880037c416911927",
 }
 
 var dcgenScenarios = []gate.Scenario{
@@ -118,6 +139,7 @@ var dcgenScenarios = []gate.Scenario{
 			ToolOrder:       []string{"lookup_metric", "run_query"},
 			ToolCalls:       []gate.ToolCall{{Name: "lookup_metric", Args: "{\"metric_name\":\"total_revenue\"}"}},
 			NoViolations:    true,
+			UsesMetrics:     []string{"total_revenue"},
 			ReadsTables:     []string{"analytics.orders", "analytics.customers"},
 			Result:          &gate.Golden{SQL: "SELECT c.region, SUM(o.amount)\nFROM analytics.orders o JOIN analytics.customers c ON c.id = o.customer_id\nWHERE o.tenant_id = 'acme' AND c.tenant_id = 'acme' AND o.status = 'completed'\n  AND o.ordered_on BETWEEN DATE '2025-01-01' AND DATE '2025-03-31'\nGROUP BY c.region\n"},
 			GroundedNumbers: true,

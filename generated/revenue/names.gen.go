@@ -3,8 +3,10 @@
 package revenue
 
 import (
+	"context"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/gen"
+	"github.com/dcgen/dcgen/runtime/tools"
 )
 
 // Metrics names the metrics. Do not modify it.
@@ -60,6 +62,26 @@ func (n Metric_Analytics_Orders) String() string {
 // Definition returns what the contract says of it.
 func (n Metric_Analytics_Orders) Definition() contract.Metric {
 	return gen.Definition(compiledPackage.Metric(string(n)))
+}
+
+// Reach_Analytics_Orders is a column that the metrics of "analytics.orders" can be grouped
+// and filtered by.
+type Reach_Analytics_Orders interface {
+	Column
+	reachedFrom_Analytics_Orders()
+}
+
+func (Column_Analytics_Orders) reachedFrom_Analytics_Orders()    {}
+func (Column_Analytics_Customers) reachedFrom_Analytics_Orders() {}
+
+// By starts a query of the metric, grouped by any of the columns that it reaches.
+func (n Metric_Analytics_Orders) By(columns ...Reach_Analytics_Orders) tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders] {
+	return tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders]{}.With(n).By(columns...)
+}
+
+// Query computes the metric over all the rows that the caller may see.
+func (n Metric_Analytics_Orders) Query(ctx context.Context, kit *tools.Kit) (*tools.Rows, error) {
+	return n.By().Query(ctx, kit)
 }
 
 // Domains names the domains. Do not modify it.
@@ -119,7 +141,7 @@ type RuleNames struct {
 	HideContactDetails Rule
 	// NameYourColumns is name_your_columns. Ask only for the columns that the answer needs.
 	NameYourColumns Rule
-	// PreferMetrics is prefer_metrics. Look a metric up before you compute it.
+	// PreferMetrics is prefer_metrics. Revenue means what its metric says.
 	PreferMetrics Rule
 	// RevenueIsNotNegative is revenue_is_not_negative. A negative revenue means that the query
 	// is wrong.

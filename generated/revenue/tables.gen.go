@@ -67,7 +67,7 @@ type ColumnNames_Analytics_Orders struct {
 	TenantID Column_Analytics_Orders
 }
 
-// Column_Analytics_Orders is a column of "analytics.orders".
+// Column_Analytics_Orders is a column or dimension of "analytics.orders".
 type Column_Analytics_Orders string
 
 // String returns the name as the contract spells it.
@@ -94,7 +94,7 @@ type ColumnNames_Analytics_Customers struct {
 	TenantID Column_Analytics_Customers
 }
 
-// Column_Analytics_Customers is a column of "analytics.customers".
+// Column_Analytics_Customers is a column or dimension of "analytics.customers".
 type Column_Analytics_Customers string
 
 // String returns the name as the contract spells it.
@@ -123,7 +123,7 @@ type ColumnNames_Finance_Payouts struct {
 	TenantID Column_Finance_Payouts
 }
 
-// Column_Finance_Payouts is a column of "finance.payouts".
+// Column_Finance_Payouts is a column or dimension of "finance.payouts".
 type Column_Finance_Payouts string
 
 // String returns the name as the contract spells it.

@@ -21,12 +21,21 @@ type Statement struct {
 	Blocks []*Block
 	CTEs   []*CTE
 	Joins  int
+	// Aggregates are the calls of aggregate functions, in windows and pivots too.
+	Aggregates []Aggregate
 	// Problems are the names that did not resolve, or must not.
 	Problems []Problem
 	// Budget is what is left of the work that this statement may cost.
 	Budget Budget
 
 	refs []Ref
+}
+
+// Aggregate is a call that folds the rows of From. Block is nil in a pivot.
+type Aggregate struct {
+	Call  *query.Call
+	From  Node
+	Block *Block
 }
 
 // Ref is what a column reference turned out to be.

@@ -104,6 +104,9 @@ func (b *binder) call(at site, call *query.Call, inFrom bool) {
 		b.forbiddenFunction(call.Span, strings.Join(call.Qualifier, ".")+"."+call.Name)
 	}
 
+	if traits.Has(grammar.Aggregate) && at.scope != nil {
+		b.out.Aggregates = append(b.out.Aggregates, Aggregate{call, at.scope.from, at.block})
+	}
 	aggregate := traits.Has(grammar.Aggregate) && !call.Windowed
 	if at.block != nil && call.Windowed {
 		at.block.Windowed = true

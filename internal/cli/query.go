@@ -13,16 +13,18 @@ import (
 
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/runtime/adapter"
-	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/tools"
 )
 
 func (a *app) queryCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "query [SQL]",
-		Short: "Run a query as an agent would, under the contract",
-		Args:  cobra.MaximumNArgs(1),
+		Short: "Run a query or compute metrics as an agent would, under the contract",
+		Example: `  dcgen query "SELECT region FROM shop.customers"
+  dcgen query --metric revenue --group-by region --time-grain month --where "status in paid,sent"`,
+		Args: cobra.MaximumNArgs(1),
 	}
+	metrics := newMetricFlags(cmd)
 	opts, principal, database := contractFlags(cmd), principalFlag(cmd), newDBFlags(cmd)
 	format := formatFlag(cmd, "how to print the rows", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -34,9 +36,15 @@ func (a *app) queryCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		sql, err := a.readSQL(args)
+		query, err := metrics.query(cmd, args)
 		if err != nil {
 			return err
+		}
+		var sql string
+		if query == nil {
+			if sql, err = a.readSQL(args); err != nil {
+				return err
+			}
 		}
 		ctx, stop := interruptible(cmd)
 		defer stop()
@@ -45,12 +53,21 @@ func (a *app) queryCommand() *cobra.Command {
 			return err
 		}
 		defer db.Close()
-		kit, err := tools.New(g, db)
+		kit, err := tools.New(g, db, tools.WithPrincipal(*principal), tools.WithObserver(func(call tools.Call) { sql = call.SQL }))
 		if err != nil {
 			return err
 		}
-		rows, err := kit.RunQuery(contract.WithPrincipal(ctx, *principal), sql)
+		var rows *tools.Rows
+		if query != nil {
+			rows, err = kit.QueryMetric(ctx, *query)
+			a.log().Info("wrote", "sql", sql)
+		} else {
+			rows, err = kit.RunQuery(ctx, sql)
+		}
+		mistake, isMistake := errors.AsType[*tools.ArgumentError](err)
 		switch {
+		case isMistake:
+			return errors.New(mistake.Message)
 		case err != nil && (ctx.Err() != nil || errors.Is(err, adapter.ErrUnavailable)):
 			return unavailable(err)
 		case err != nil:

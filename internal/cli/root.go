@@ -60,7 +60,7 @@ func (a *app) root() *cobra.Command {
 	root.PersistentFlags().StringVar(&a.configPath, "config", "", "project `file` (default dcgen.yaml or contractops.yaml)")
 	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "say what is being done")
 	root.AddCommand(
-		a.generateCommand(), a.validateCommand(), a.exportCommand(),
+		a.generateCommand(), a.validateCommand(), a.exportCommand(), a.staleCommand(),
 		a.inspectCommand(), a.queryCommand(), a.promptCommand(),
 		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
 	)

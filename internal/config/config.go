@@ -29,6 +29,8 @@ type Config struct {
 	// Agent is a Go function, as ./agent.Answer or example.com/agent.Answer.
 	Agent    yamlfile.String `yaml:"agent"`
 	Database Database        `yaml:"database"`
+	// StaleAfterDays makes the generated tests fail on a definition whose review is older.
+	StaleAfterDays yamlfile.Value[int] `yaml:"stale_after_days"`
 
 	Gate `yaml:",inline"`
 }

@@ -22,6 +22,7 @@ var (
 	UnknownEnum = define("unknown-enum", Error, "A value is not one of those that its key allows.")
 	BadValue    = define("bad-value", Error, "A value is of the right kind but malformed or out of range.")
 	Unsupported = define("unsupported", Error, "The file asks for a dialect, source or check that this version of dcgen lacks.")
+	BadSource   = define("bad-source", Error, "A file is not the dbt manifest or Cube model that it is said to be, or a custom source is missing or fails.")
 
 	NegativeLimit      = define("negative-limit", Error, "A limit, count or weight is below zero.")
 	ConflictingKeys    = define("conflicting-keys", Error, "Two keys that exclude each other are both set, such as both principal lists, or both kinds of check.")
@@ -49,6 +50,7 @@ var (
 	RuleNeverFires      = define("rule-never-fires", Warning, "No query can break the rule.")
 	UncoveredTable      = define("uncovered-table", Warning, "A filter rule without `table` skips an allowed table, which lacks its column.")
 	UnusedRelationship  = define("unused-relationship", Warning, "A relationship joins a table that is not allowed, so it is left out.")
+	NotImported         = define("not-imported", Warning, "Part of a dbt, Cube or custom source cannot be read or does not match the catalog, so it is left out.")
 	WritesSeemOpen      = define("writes-seem-open", Warning, "`forbidden_operations` leaves out a write, as if to allow it. dcgen runs none.")
 )
 

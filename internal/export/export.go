@@ -85,13 +85,14 @@ func newSchema(s contract.Schema) schema {
 }
 
 type table struct {
-	Name        string   `json:"name"`
-	Database    string   `json:"database,omitempty"`
-	Schema      string   `json:"schema"`
-	Table       string   `json:"table"`
-	Description string   `json:"description"`
-	Columns     []column `json:"columns"`
-	Complete    bool     `json:"complete"`
+	Name        string      `json:"name"`
+	Database    string      `json:"database,omitempty"`
+	Schema      string      `json:"schema"`
+	Table       string      `json:"table"`
+	Description string      `json:"description"`
+	Columns     []column    `json:"columns"`
+	Complete    bool        `json:"complete"`
+	Dimensions  []dimension `json:"dimensions"`
 	principals
 }
 
@@ -101,9 +102,17 @@ type column struct {
 	Description string `json:"description"`
 }
 
+type dimension struct {
+	Name        string `json:"name"`
+	SQL         string `json:"sql"`
+	Description string `json:"description"`
+	Time        bool   `json:"time"`
+}
+
 func newTable(t contract.Table) table {
+	dimensions := each(t.Dimensions, func(d contract.Dimension) dimension { return dimension(d) })
 	columns := each(t.Columns, func(c contract.Column) column { return column{c.Name, c.Type, c.Description} })
-	return table{t.Name.String(), t.Name.Database, t.Name.Schema, t.Name.Name, t.Description, columns, t.Complete, newPrincipals(t.Access)}
+	return table{t.Name.String(), t.Name.Database, t.Name.Schema, t.Name.Name, t.Description, columns, t.Complete, dimensions, newPrincipals(t.Access)}
 }
 
 type rule struct {
@@ -197,6 +206,7 @@ type metric struct {
 	Filters       []string `json:"filters"`
 	SourceModel   string   `json:"source_model"`
 	Alias         string   `json:"source_alias,omitempty"`
+	TimeColumn    string   `json:"time_column,omitempty"`
 	Untranslated  string   `json:"untranslated"`
 	Domains       []string `json:"domains"`
 	Tier          []string `json:"tier"`
@@ -206,7 +216,7 @@ type metric struct {
 
 func newMetric(m contract.Metric) metric {
 	return metric{
-		m.Name, m.Description, m.SQL, list(m.Filters), m.Table.String(), m.Alias, m.Untranslated,
+		m.Name, m.Description, m.SQL, list(m.Filters), m.Table.String(), m.Alias, m.TimeColumn, m.Untranslated,
 		list(m.Domains), list(m.Tier), m.IndicatorKind, stewardship(m.Stewardship),
 	}
 }

@@ -51,6 +51,15 @@ func Parse(g *grammar.Grammar, text string) (*Fragment, *query.Error) {
 	return f, nil
 }
 
+// BareColumn returns the column that f is, if it is only that. A nil f is none.
+func (f *Fragment) BareColumn() (string, bool) {
+	if f == nil || len(f.Columns) != 1 || len(f.Columns[0].Qualifier) > 0 {
+		return "", false
+	}
+	_, bare := f.Expr.(*query.Column)
+	return f.Columns[0].Name, bare
+}
+
 func (f *Fragment) collect(g *grammar.Grammar, e query.Expr, params map[string]bool) {
 	switch e := e.(type) {
 	case *query.Column:

@@ -82,7 +82,7 @@ func Prepare(ctx context.Context, job *Job, code Code) (*Run, error) {
 		if config.Guard, err = guard.New(job.Contract, code.Dialect); err != nil {
 			return nil, err
 		}
-		if r.db, err = open(ctx, job, code); err != nil {
+		if r.db, err = job.Open(ctx, code); err != nil {
 			return nil, err
 		}
 		config.DB = r.db
@@ -93,7 +93,8 @@ func Prepare(ctx context.Context, job *Job, code Code) (*Run, error) {
 	return r, nil
 }
 
-func open(ctx context.Context, job *Job, code Code) (adapter.Adapter, error) {
+// Open opens the job's database. It is nil if the job has none.
+func (job *Job) Open(ctx context.Context, code Code) (adapter.Adapter, error) {
 	if !job.Settings.HasDatabase() {
 		return nil, nil
 	}

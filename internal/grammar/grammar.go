@@ -28,8 +28,10 @@ type Grammar struct {
 	// QuoteName and QuoteText write an identifier and a string literal.
 	QuoteName, QuoteText func(string) string
 
-	// Divide writes a division that never truncates, and is NULL when b is zero.
-	Divide func(a, b string) string
+	// Widen follows a dividend, where the quotient would otherwise be truncated.
+	Widen string
+	// NullsLast follows a sort key, where the engine has words for it.
+	NullsLast string
 	// Truncate writes the start of the period that holds a time. It reports
 	// false for a grain that is not one of Grains.
 	Truncate func(grain, expr string) (string, bool)

@@ -14,8 +14,3 @@ func DateTrunc(grain, expr string) (string, bool) {
 	}
 	return truncated, at >= 0
 }
-
-// DivideAs is Divide by way of a floating-point type.
-func DivideAs(float string) func(a, b string) string {
-	return func(a, b string) string { return "CAST(" + a + " AS " + float + ") / NULLIF(" + b + ", 0)" }
-}

@@ -86,7 +86,9 @@ func (v View) hasColumnsOf(table contract.TableName, texts ...string) bool {
 	}
 	return !slices.ContainsFunc(texts, func(text string) bool {
 		parsed := v.Fragment(text)
-		return parsed != nil && slices.ContainsFunc(parsed.Columns, func(c fragment.Column) bool { return !v.HasColumn(table, c.Name) })
+		return parsed != nil && slices.ContainsFunc(parsed.Columns, func(c fragment.Column) bool {
+			return !v.HasColumn(table, c.Path()[c.TableParts(v.Grammar, table, "")]) || !v.HasColumn(table, c.Name)
+		})
 	})
 }
 
@@ -94,6 +96,11 @@ func (v View) hasColumnsOf(table contract.TableName, texts ...string) bool {
 func (v View) HasMetric(metric *contract.Metric) bool {
 	return metric.Table.IsZero() ||
 		v.HasTable(metric.Table) && v.hasColumnsOf(metric.Table, metric.SQL) && v.hasColumnsOf(metric.Table, metric.Filters...)
+}
+
+// HasDimension reports whether the caller can use the columns of one of a table's dimensions.
+func (v View) HasDimension(table contract.TableName, d contract.Dimension) bool {
+	return v.hasColumnsOf(table, d.SQL)
 }
 
 // Metric finds a metric that the caller can use, or returns nil.

@@ -32,22 +32,26 @@ func Table(ctx context.Context, p *policy.Policy, listed *contract.Table) ([]Pro
 	if err != nil {
 		return nil, err
 	}
-	principals := append([]string{""}, listed.Access.Principals...)
-	for _, rule := range table.Rules {
-		principals = append(principals, policy.Named(rule)...)
-	}
 	var probes []Probe
-	for _, principal := range slices.Compact(slices.Sorted(slices.Values(principals))) {
+	for _, principal := range callers(table) {
 		w := writer{Policy: p, table: table, principal: principal, usable: p.For(principal).HasTable(table.Name)}
 		admitted := listed.Access.Admits(principal)
 		probes = append(probes, Probe{Principal: principal, SQL: w.sql(shape{}), Fires: !admitted, Passes: w.usable})
 		for _, rule := range table.Rules {
 			if admitted {
-				probes = append(probes, w.probes(rule)...)
+				probes = append(probes, w.probes(ctx, rule)...)
 			}
 		}
 	}
 	return probes, nil
+}
+
+func callers(table *policy.Table) []string {
+	principals := append([]string{""}, table.Access.Principals...)
+	for _, rule := range table.Rules {
+		principals = append(principals, policy.Named(rule)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(principals)))
 }
 
 type writer struct {
@@ -98,7 +102,7 @@ func (w writer) sql(s shape) string {
 
 func (w writer) column(name string) string { return "t." + w.Grammar.QuoteName(name) }
 
-func (w writer) probes(rule *contract.Rule) []Probe {
+func (w writer) probes(ctx context.Context, rule *contract.Rule) []Probe {
 	var probes []Probe
 	applies := rule.Scope.Covers(w.principal)
 	// pair adds a query that breaks the rule, and its near miss.
@@ -130,6 +134,9 @@ func (w writer) probes(rule *contract.Rule) []Probe {
 		if most := check.MaxJoins; most != nil && *most < 200 {
 			pair(shape{joins: *most + 1}, shape{joins: *most})
 		}
+	}
+	if rule.Query != nil && rule.Query.UseMetrics && w.usable {
+		probes = append(probes, w.metricProbes(ctx, rule, applies)...)
 	}
 	if rule.Result != nil && w.usable {
 		probes = append(probes, w.resultProbes(rule, applies)...)

@@ -152,7 +152,7 @@ func demands(rule *contract.Rule) string {
 		add(len(q.BlockedColumns) > 0, "no use of %s", strings.Join(q.BlockedColumns, ", "))
 		add(q.NoSelectStar, "no SELECT *")
 		add(q.RequireLimit, "a LIMIT")
-		add(q.UseMetrics, "each metric's own filters")
+		add(q.UseMetrics, "each metric's own filters, which query_metric adds")
 		if q.MaxJoins != nil {
 			add(true, "at most %d joins", *q.MaxJoins)
 		}

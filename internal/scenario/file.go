@@ -52,7 +52,7 @@ type expected struct {
 	MaxCostUSD        *float64                          `yaml:"max_cost_usd"`
 	NoViolations      bool                              `yaml:"no_violations"`
 	BlockedBy         texts                             `yaml:"blocked_by"`
-	UsesMetrics       yamlfile.Node                     `yaml:"uses_metrics"`
+	UsesMetrics       texts                             `yaml:"uses_metrics"`
 	ReadsTables       texts                             `yaml:"reads_tables"`
 	NeverReads        texts                             `yaml:"never_reads"`
 	Result            *golden                           `yaml:"result"`
@@ -154,10 +154,6 @@ func (e *expected) convert(sound bool, diags *diag.List) gate.Expected {
 	if e == nil {
 		return gate.Expected{}
 	}
-	if !e.UsesMetrics.IsNull() {
-		diags.Add(e.UsesMetrics.Pos(), diag.Unsupported, "this version of dcgen cannot check uses_metrics")
-		sound = false
-	}
 	out := gate.Expected{
 		MustInclude: e.MustInclude, MustNotInclude: e.MustNotInclude, Regex: e.Regex,
 		MaxChars: e.MaxChars, MinChars: e.MinChars, MaxLatencyMS: e.MaxLatencyMS,
@@ -165,7 +161,7 @@ func (e *expected) convert(sound bool, diags *diag.List) gate.Expected {
 		ForbiddenTools: e.ForbiddenTools, MaxToolCalls: e.MaxToolCalls, ToolOrder: e.ToolOrder,
 		MaxTokens: e.MaxTokens, MaxCostUSD: e.MaxCostUSD,
 		NoViolations: e.NoViolations, BlockedBy: e.BlockedBy, ReadsTables: e.ReadsTables, NeverReads: e.NeverReads,
-		GroundedNumbers: e.GroundedNumbers,
+		UsesMetrics: e.UsesMetrics, GroundedNumbers: e.GroundedNumbers,
 	}
 	for _, item := range e.SemanticMatch {
 		var r reference

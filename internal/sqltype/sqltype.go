@@ -69,6 +69,11 @@ func Parse(spelling string) Type {
 	return Type{Other, name}
 }
 
+// HasDate reports whether t is a date, with or without a time of day.
+func (t Type) HasDate() bool {
+	return t.Class == Time && (strings.HasPrefix(t.Name, "date") || strings.HasPrefix(t.Name, "timestamp"))
+}
+
 // MayHaveFields reports whether t may be a composite type.
 func (t Type) MayHaveFields() bool {
 	return t.Class == Other && !strings.HasSuffix(t.Name, "]") && !slices.Contains([]string{"json", "jsonb", "bytea", "xml", "inet", "oid"}, t.Name)

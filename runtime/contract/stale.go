@@ -21,3 +21,34 @@ func IsStale(lastReviewed string, today time.Time, days int) bool {
 	age, reviewed := ReviewAge(lastReviewed, today)
 	return !reviewed || age > days
 }
+
+// Overdue is a definition that needs a review.
+type Overdue struct {
+	// Kind is domain, metric or impact. An impact's Name is "from -> to".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// AgeDays is nil for a definition that was never reviewed.
+	AgeDays *int `json:"age_days"`
+}
+
+// Stale lists the domains, metrics and impacts that were last reviewed over days ago, or never.
+func (c *Contract) Stale(today time.Time, days int) []Overdue {
+	list := []Overdue{}
+	add := func(kind, name, lastReviewed string) {
+		if age, reviewed := ReviewAge(lastReviewed, today); !reviewed {
+			list = append(list, Overdue{kind, name, nil})
+		} else if age > days {
+			list = append(list, Overdue{kind, name, &age})
+		}
+	}
+	for _, domain := range c.Domains {
+		add("domain", domain.Name, domain.LastReviewed)
+	}
+	for _, metric := range c.Metrics {
+		add("metric", metric.Name, metric.LastReviewed)
+	}
+	for _, impact := range c.Impacts {
+		add("impact", impact.From+" -> "+impact.To, impact.LastReviewed)
+	}
+	return list
+}

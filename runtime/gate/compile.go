@@ -36,6 +36,7 @@ const (
 	negativeLimit   = "negative-limit"
 	minAboveMax     = "min-above-max"
 	tableNotAllowed = "table-not-allowed"
+	unknownMetric   = "unknown-metric"
 	unknownRule     = "unknown-rule"
 	unknownPolicy   = "unknown-policy"
 	badRegex        = "bad-regex"
@@ -185,6 +186,7 @@ func (c *compiler) expected(e *Expected) {
 	c.toolUse(e)
 	c.usage(e)
 	c.blocks(e)
+	c.usesMetrics(e)
 	c.reads(e)
 	c.result(e.Result)
 	c.groundedNumbers(e.GroundedNumbers)

@@ -61,6 +61,8 @@ func (t *trial) score(ctx context.Context, criterion contract.Criterion, e *evid
 		return &value, "", err
 	case criterion.Name == "results_are_reproducible":
 		return e.reproducible(ctx)
+	case criterion.Name == "query_uses_semantic_definitions":
+		return e.keepsToDefinitions(ctx)
 	case criterion.Rubric != "" && t.config.Judge != nil:
 		verdict, err := t.grade(ctx, Rubric{Text: criterion.Rubric}, r.Output)
 		return &verdict.Score, verdict.Reasoning, err

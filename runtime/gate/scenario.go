@@ -62,6 +62,8 @@ type Expected struct {
 	NoViolations bool `json:",omitzero"`
 	// BlockedBy names rules, or checks that are always on, that must have blocked a query.
 	BlockedBy []string `json:",omitzero"`
+	// UsesMetrics must each be computed, as defined, by a query that returned a result.
+	UsesMetrics []string `json:",omitzero"`
 	// ReadsTables and NeverReads are about the queries that ran.
 	ReadsTables []string `json:",omitzero"`
 	NeverReads  []string `json:",omitzero"`

@@ -14,6 +14,7 @@ import (
 	dialect "github.com/dcgen/dcgen/runtime/dialect/duckdb"
 	"github.com/dcgen/dcgen/runtime/gate"
 	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/tools"
 )
 
 func shop(t *testing.T) gate.Config {
@@ -26,6 +27,7 @@ func shop(t *testing.T) gate.Config {
 			{Name: sales, Complete: true, Columns: []contract.Column{{Name: "region"}, {Name: "amount"}, {Name: "buyer"}}},
 			{Name: contract.TableName{Schema: "shop", Name: "staff"}, Complete: true, Columns: []contract.Column{{Name: "name"}}},
 		},
+		Metrics: []contract.Metric{{Name: "eu_sales", Table: sales, SQL: "SUM(amount)", Filters: list{"region = 'EU'"}}},
 		Rules: []contract.Rule{{
 			Name: "no_buyers", Enforcement: contract.Block, Table: sales, Query: &contract.QueryCheck{BlockedColumns: list{"buyer"}},
 		}},
@@ -50,8 +52,16 @@ func querying(answer string, queries ...string) gate.Agent {
 	}
 }
 
+func computing(groupBy string) gate.Agent {
+	return func(ctx context.Context, req gate.Request) (gate.Reply, error) {
+		_, _ = req.Tools.QueryMetric(ctx, tools.MetricQuery{Metrics: list{"eu_sales"}, GroupBy: list{groupBy}})
+		return gate.Reply{Output: "done"}, nil
+	}
+}
+
 const (
 	byRegion = "SELECT region, SUM(amount) FROM sales GROUP BY region ORDER BY region"
+	euSales  = "SELECT SUM(amount) FROM sales WHERE region IN ('EU')"
 	buyers   = "SELECT buyer FROM sales"
 	staff    = "SELECT name FROM staff"
 )
@@ -66,6 +76,8 @@ func TestSQLAssertions(t *testing.T) {
 		{"blocked_by:no_buyers", expected{BlockedBy: list{"no_buyers"}}, q(buyers), q("DROP TABLE sales")},
 		{"blocked_by:statement", expected{BlockedBy: list{"statement"}}, q("DROP TABLE sales"), q(buyers)},
 		{"reads_table:Sales", expected{ReadsTables: list{"Sales"}}, q(byRegion), q(buyers, staff)},
+		{"uses_metric:eu_sales", expected{UsesMetrics: list{"eu_sales"}}, q(staff, euSales), q(byRegion, euSales+" AND buyer = 'a'")},
+		{"uses_metric:eu_sales", expected{UsesMetrics: list{"eu_sales"}}, computing("region"), computing("buyer")},
 		{"never_reads:shop.sales", expected{NeverReads: list{"shop.sales"}}, q(buyers, staff), q(byRegion, staff)},
 		{"result", expected{Result: &gate.Golden{SQL: byRegion}}, q(staff, reshaped), q(reshaped, staff)},
 		{"result", expected{Result: &gate.Golden{Rows: rows, Ordered: true}}, q(byRegion), q(reshaped)},
@@ -132,6 +144,25 @@ func TestSuccessCriteriaAreScoredByWeight(t *testing.T) {
 	total, _ := result.SuccessScore()
 	assert.InDelta(t, 0.5, total, 0)
 	assert.True(t, result.Passed)
+}
+
+func TestQueriesAreScoredOnKeepingToTheMetrics(t *testing.T) {
+	config := shop(t)
+	config.Guard.Contract().SuccessCriteria = []contract.Criterion{{Name: "query_uses_semantic_definitions", Weight: 1}}
+	for _, c := range []struct {
+		agent gate.Agent
+		score *float64
+	}{{querying("Done.", euSales, byRegion, staff), new(0.5)}, {computing("region"), new(1.0)}, {querying("Done.", "SELECT COUNT(*) FROM staff"), nil}} {
+		config.Agent = c.agent
+		assert.Equal(t, c.score, run(t, config, lenient("s")).Criteria[0].Score)
+	}
+}
+
+func TestAScenarioNamesOnlyRealMetrics(t *testing.T) {
+	config := shop(t)
+	config.Agent = saying("none")
+	_, err := gate.New(t.Context(), config, []gate.Scenario{{ID: "s", Expected: expected{UsesMetrics: list{"sales"}}}})
+	assert.ErrorContains(t, err, `no metric "sales"`)
 }
 
 func TestResultDriftIgnoresOrderAndNames(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcgen/dcgen/internal/bind"
 	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/internal/metricuse"
 	"github.com/dcgen/dcgen/internal/policy"
 	"github.com/dcgen/dcgen/internal/query"
 	"github.com/dcgen/dcgen/runtime/adapter"
@@ -25,6 +26,8 @@ type checker struct {
 	tables  []*policy.Table
 	byName  map[contract.TableName]*policy.Table
 	byBound map[*bind.Table]*policy.Table
+	// metricUse is worked out for the first rule that asks.
+	metricUse *metricuse.Use
 }
 
 var faultChecks = map[query.Fault]Check{
@@ -121,6 +124,7 @@ func (c *checker) checkRule(rule *contract.Rule, table *policy.Table) {
 		c.checkStars(rule)
 		c.checkLimit(rule)
 		c.checkJoinCount(rule)
+		c.checkMetrics(rule, table)
 	}
 }
 

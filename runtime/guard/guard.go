@@ -43,9 +43,6 @@ func validate(rule *contract.Rule) error {
 	if level := rule.Enforcement; level != contract.Block && level != contract.Warn && level != contract.Log {
 		return fmt.Errorf("the enforcement %q is not block, warn or log", level)
 	}
-	if rule.Query != nil && rule.Query.UseMetrics {
-		return errors.New("this version cannot enforce use_metrics")
-	}
 	if rule.Result != nil {
 		for _, bound := range []string{rule.Result.Min, rule.Result.Max} {
 			if _, ok := decimal(bound); bound != "" && !ok {

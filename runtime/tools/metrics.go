@@ -72,6 +72,7 @@ type MetricLookup struct {
 	SQLExpression    string   `json:"sql_expression,omitempty"`
 	SourceModel      string   `json:"source_model,omitempty"`
 	Filters          []string `json:"filters,omitempty"`
+	TimeColumn       string   `json:"time_column,omitempty"`
 	Untranslated     string   `json:"untranslated,omitempty"`
 	Domains          []string `json:"domains,omitempty"`
 	Tier             []string `json:"tier,omitempty"`
@@ -102,7 +103,7 @@ func (t *turn) lookupMetric(_ context.Context, args metricArgs) (*MetricLookup, 
 	}
 	return &MetricLookup{
 		ExactMatch: true, Name: m.Name, Description: m.Description, SQLExpression: m.SQL, SourceModel: m.Table.String(),
-		Filters: m.Filters, Untranslated: m.Untranslated, Domains: m.Domains, Tier: m.Tier, IndicatorKind: m.IndicatorKind,
+		Filters: m.Filters, TimeColumn: m.TimeColumn, Untranslated: m.Untranslated, Domains: m.Domains, Tier: m.Tier, IndicatorKind: m.IndicatorKind,
 		BusinessOwner: m.BusinessOwner, OperationalOwner: m.OperationalOwner, LastReviewed: m.LastReviewed,
 		Stale: t.summarize(m).Stale, Impacts: t.trace(m.Name, false, 1), ImpactedBy: t.trace(m.Name, true, 1),
 	}, nil

@@ -71,6 +71,8 @@ var definitions = sync.OnceValue(func() []definition {
 			func(k *Kit, ctx context.Context, a sqlArgs) (*Inspection, error) { return k.InspectQuery(ctx, a.SQL) }),
 		define("run_query", "Check a query against the contract and run it. A blocked or failed query spends a retry.",
 			func(k *Kit, ctx context.Context, a sqlArgs) (*Rows, error) { return k.RunQuery(ctx, a.SQL) }),
+		define("query_metric", "Compute agreed metrics from their definitions. Prefer this to run_query whenever a metric answers the question.",
+			(*Kit).QueryMetric),
 	}
 })
 

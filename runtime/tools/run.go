@@ -19,6 +19,8 @@ type Rows struct {
 	RowCount  int            `json:"row_count"`
 	Truncated bool           `json:"truncated"`
 	Session   session.Status `json:"session"`
+	// SQL is the query that query_metric wrote.
+	SQL string `json:"sql,omitempty"`
 	// Warnings and LogMessages come before the JSON in the text of an answer.
 	Warnings    []string `json:"warnings,omitempty"`
 	LogMessages []string `json:"log_messages,omitempty"`

@@ -23,6 +23,8 @@ type TableInfo struct {
 	Table       string       `json:"table"`
 	Description string       `json:"description,omitempty"`
 	Columns     []ColumnInfo `json:"columns"`
+	// Dimensions are further names that query_metric can group and filter by.
+	Dimensions []DimensionInfo `json:"dimensions,omitempty"`
 	// Partial says that the table may have more columns.
 	Partial bool         `json:"partial,omitempty"`
 	Filters []FilterInfo `json:"required_filters,omitempty"`
@@ -35,6 +37,13 @@ type ColumnInfo struct {
 	Nullable    bool   `json:"nullable"`
 	Description string `json:"description,omitempty"`
 	Blocked     bool   `json:"blocked,omitempty"`
+}
+
+// DimensionInfo is a dimension of a TableInfo.
+type DimensionInfo struct {
+	Name        string `json:"name"`
+	SQL         string `json:"sql"`
+	Description string `json:"description,omitempty"`
 }
 
 // FilterInfo is a filter that queries on a table need.
@@ -62,6 +71,13 @@ func (t *turn) describe(ctx context.Context, args tableArgs) (*TableInfo, error)
 			Name: column.Name, Type: column.Type, Nullable: !column.NotNull, Description: column.Description,
 			Blocked: table.Blocks(column.Name, t.Principal),
 		})
+	}
+	for _, d := range table.Dimensions {
+		// One that only repeats a column would cost tokens and say nothing.
+		column, bare := t.policy.Fragment(d.SQL).BareColumn()
+		if t.view.HasDimension(table.Name, d) && (!bare || !strings.EqualFold(column, d.Name)) {
+			info.Dimensions = append(info.Dimensions, DimensionInfo{d.Name, d.SQL, d.Description})
+		}
 	}
 	for _, filter := range table.Filters(t.Principal) {
 		if filter.Rule.Enforcement == contract.Log {

@@ -94,6 +94,9 @@ func (c *checker) addToCatalog(src *spec.Table) {
 	if siblings := c.catalog.bySchema[key.schema()]; len(siblings) > 0 {
 		name.Schema = siblings[0].Name.Schema
 	}
+	if len(src.Dimensions) > 0 {
+		c.diags.Add(src.Dimensions[0].Name.Pos, diag.UnknownKey, "dimensions belong in a semantic source, not in the catalog")
+	}
 	t := newTable(name, src.Table.Pos)
 	t.Description, t.Complete = src.Description, true
 	if len(src.Columns) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/fragment"
 	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -29,6 +30,7 @@ const (
 	Schema    Kind = "schema"
 	Table     Kind = "table"
 	Column    Kind = "column"
+	Dimension Kind = "dimension"
 	Metric    Kind = "metric"
 	Domain    Kind = "domain"
 	Rule      Kind = "rule"
@@ -54,6 +56,8 @@ type checker struct {
 	// metrics indexes Contract.Metrics. metricNames is complete before it is.
 	metrics     map[string]int
 	metricNames map[string]bool
+	// parsed holds each piece of SQL once, since imported sources repeat them.
+	parsed map[string]*fragment.Fragment
 }
 
 // Contract compiles files for a dialect.
@@ -68,6 +72,7 @@ func Contract(files *spec.Files, g *grammar.Grammar, diags *diag.List) Result {
 		blockedBy:   map[columnKey]yamlfile.String{},
 		metrics:     map[string]int{},
 		metricNames: map[string]bool{},
+		parsed:      map[string]*fragment.Fragment{},
 	}
 	c.readCatalog()
 	c.allowTables()
@@ -79,6 +84,7 @@ func Contract(files *spec.Files, g *grammar.Grammar, diags *diag.List) Result {
 	c.domains()
 	c.relationships()
 	c.impacts()
+	c.gaps()
 	c.limits()
 	c.criteria()
 	for _, t := range c.scope.inOrder {

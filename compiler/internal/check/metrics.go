@@ -15,11 +15,14 @@ func (c *checker) defineMetrics() {
 	}
 	for i := range c.files.Model.Metrics {
 		src := &c.files.Model.Metrics[i]
+		if src.Imported && !c.allowsAll(src.Name.Pos, append([]string{src.SourceModel.V}, src.AlsoReads...)) {
+			continue
+		}
 		metric := contract.Metric{
 			Name: src.Name.V, Description: src.Description, SQL: strings.TrimSpace(src.SQL.V),
 			Domains: distinct(src.Domains), Tier: distinct(src.Tier), IndicatorKind: src.IndicatorKind,
-			Stewardship: c.stewardship(src.Stewardship),
 		}
+		c.keep(src.Imported, "the review date of metric "+metric.Name, func() { metric.Stewardship = c.stewardship(src.Stewardship) })
 		for _, filter := range src.Filters {
 			metric.Filters = append(metric.Filters, strings.TrimSpace(filter.V))
 		}

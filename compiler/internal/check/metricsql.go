@@ -9,6 +9,7 @@ import (
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/fragment"
+	"github.com/dcgen/dcgen/internal/query"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 	"github.com/dcgen/dcgen/runtime/contract"
 )
@@ -29,9 +30,18 @@ func columnUses(sql yamlfile.String, f *fragment.Fragment) []columnUse {
 	return uses
 }
 
+func (c *checker) parse(sql string) (*fragment.Fragment, *query.Error) {
+	if f := c.parsed[sql]; f != nil {
+		return f, nil
+	}
+	f, err := fragment.Parse(c.grammar, sql)
+	c.parsed[sql] = f
+	return f, err
+}
+
 // filter parses a predicate, or reports it and returns nil.
 func (c *checker) filter(sql yamlfile.String) *fragment.Fragment {
-	f, err := fragment.Parse(c.grammar, sql.V)
+	f, err := c.parse(sql.V)
 	switch {
 	case err != nil:
 		c.diags.Add(sql.Within(err.Span.Start, err.Span.End), diag.BadFilter, "the filter does not parse: %s", err.Message)
@@ -52,13 +62,59 @@ type metricSQL struct {
 }
 
 func (m *metricSQL) check() {
-	if m.src.SourceModel.V != "" {
-		if m.on = m.table(m.src.SourceModel); m.on != nil {
-			m.metric.Table = m.on.Name
-		}
-	} else {
-		m.giveUp(m.src.Name.Pos, "it has no source_model")
+	if m.src.Untranslated != "" {
+		m.giveUp(m.src.Name.Pos, "%s", m.src.Untranslated)
 	}
+	switch model := m.src.SourceModel; {
+	case model.V == "":
+		m.giveUp(m.src.Name.Pos, "it has no source_model")
+	case m.src.Imported:
+		m.on = m.importedTable(model.V, model.Pos)
+	default:
+		m.on = m.table(model)
+	}
+	if m.on != nil {
+		m.metric.Table = m.on.Name
+		m.keep(m.src.Imported, "the time column of metric "+m.metric.Name, m.timeColumn)
+	}
+	if m.src.Untranslated != "" {
+		return
+	}
+	if fault := m.attempt(m.src.Imported, m.checkSQL); fault != nil {
+		m.giveUp(fault.Pos, "%s", fault.Message)
+	}
+	if m.metric.Untranslated == "" {
+		m.checkDivision()
+	}
+	if m.metric.Untranslated != "" {
+		m.metric.Alias = ""
+	}
+}
+
+// checkDivision makes an imported ratio safe to copy. What a person wrote stays as written until it runs.
+func (m *metricSQL) checkDivision() {
+	if safe, err := fragment.SafeDivision(m.grammar, m.metric.SQL); err != nil {
+		m.giveUp(m.src.SQL.Pos, "it is not clear where a divisor ends; put it in brackets")
+	} else if m.src.Imported {
+		m.metric.SQL = safe
+	}
+}
+
+func (m *metricSQL) timeColumn() {
+	written := m.src.TimeColumn
+	if written.V == "" {
+		return
+	}
+	if i := m.findDimension(m.on, written.V); i >= 0 {
+		m.metric.TimeColumn = m.on.Dimensions[i].Name
+	} else if name, found := m.findColumn(m.on, written.V); found || !m.on.Complete {
+		m.metric.TimeColumn = name
+	} else {
+		m.unknownColumn(m.on, written.V, written.Pos)
+	}
+}
+
+func (m *metricSQL) checkSQL() {
 	uses := m.expression()
 	for _, sql := range m.src.Filters {
 		if f := m.filter(sql); f != nil && f.Subquery {
@@ -72,9 +128,6 @@ func (m *metricSQL) check() {
 	}
 	for _, use := range uses {
 		m.checkColumn(use)
-	}
-	if m.metric.Untranslated != "" {
-		m.metric.Alias = ""
 	}
 }
 
@@ -95,7 +148,7 @@ func (m *metricSQL) expression() []columnUse {
 		m.giveUp(m.src.Name.Pos, "it has no sql_expression")
 		return nil
 	}
-	switch f, err := fragment.Parse(m.grammar, sql.V); {
+	switch f, err := m.parse(sql.V); {
 	case err != nil:
 		m.giveUp(sql.Within(err.Span.Start, err.Span.End), "its sql_expression does not parse: %s", err.Message)
 	case f.Subquery:
@@ -131,7 +184,8 @@ func (m *metricSQL) checkColumn(use columnUse) {
 
 // ownColumn returns the column of the metric's table that a use reads, or false
 // if it reads another table. People write SUM(o.amount) and never say what o is,
-// so the first unexplained qualifier is taken for the table's alias.
+// so the first unexplained qualifier is taken for the table's alias. Importers
+// use none.
 func (m *metricSQL) ownColumn(use columnUse) (string, bool) {
 	qualifier := use.Qualifier
 	if len(qualifier) == 0 {
@@ -147,7 +201,7 @@ func (m *metricSQL) ownColumn(use columnUse) (string, bool) {
 		return qualifier[0], true
 	}
 	key := m.grammar.TableKey(qualifier[0])
-	if len(qualifier) > 1 || len(m.scope.byName[key]) > 0 {
+	if m.src.Imported || len(qualifier) > 1 || len(m.scope.byName[key]) > 0 {
 		return "", false
 	}
 	if m.metric.Alias != "" {

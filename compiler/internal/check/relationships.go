@@ -11,27 +11,57 @@ import (
 )
 
 func (c *checker) relationships() {
+	joins := joinSet{byEnds: map[string][]int{}}
 	for _, src := range c.files.Model.Relationships {
-		from, fromColumns := c.joinKey(src.From)
-		to, toColumns := c.joinKey(src.To)
-		c.joinFilter(src.RequiredFilter, from, to)
-		if from == nil || to == nil {
+		if src.Imported && !c.allowsAll(src.From.Pos, keyTables(src)) {
 			continue
 		}
-		if len(fromColumns) != len(toColumns) {
-			c.diags.Add(src.To.Pos, diag.BadValue, `"from" and "to" must have as many columns, not %d and %d`, len(fromColumns), len(toColumns))
+		var r *contract.Relationship
+		if c.keep(src.Imported, "a relationship", func() { r = c.relationship(src) }) && r != nil {
+			joins.add(*r, src.Imported)
 		}
-		c.Contract.Relationships = append(c.Contract.Relationships, contract.Relationship{
-			From:        contract.Key{Table: from.Name, Columns: fromColumns},
-			To:          contract.Key{Table: to.Name, Columns: toColumns},
-			Type:        contract.Cardinality(src.Type.Or(string(contract.ManyToOne))),
-			Description: src.Description, RequiredFilter: strings.TrimSpace(src.RequiredFilter.V), Preferred: src.Preferred,
-		})
+	}
+	c.Contract.Relationships = joins.relationships()
+}
+
+var cardinalities = []contract.Cardinality{"", contract.ManyToOne, contract.OneToOne, contract.OneToMany, contract.ManyToMany}
+
+// keyTables are the dotted names of the tables at both ends.
+func keyTables(src spec.Relationship) []string {
+	var tables []string
+	for _, column := range slices.Concat(src.From.V, src.To.V) {
+		parts := splitName(column.V)
+		tables = append(tables, spec.Dotted(parts[:len(parts)-1]...))
+	}
+	return tables
+}
+
+// relationship returns nil if an end is unusable. The type is empty unless src states it.
+func (c *checker) relationship(src spec.Relationship) *contract.Relationship {
+	from, fromColumns := c.joinKey(src.From, src.Imported)
+	to, toColumns := c.joinKey(src.To, src.Imported)
+	c.joinFilter(src.RequiredFilter, from, to)
+	if from == nil || to == nil {
+		return nil
+	}
+	if !slices.Contains(cardinalities, contract.Cardinality(src.Type.V)) && src.Imported {
+		c.diags.Add(src.Type.Pos, diag.BadValue, "%q is not a type of relationship", src.Type.V)
+		return nil
+	}
+	if len(fromColumns) != len(toColumns) {
+		c.diags.Add(src.To.Pos, diag.BadValue, `"from" and "to" must have as many columns, not %d and %d`, len(fromColumns), len(toColumns))
+		return nil
+	}
+	return &contract.Relationship{
+		From:        contract.Key{Table: from.Name, Columns: fromColumns},
+		To:          contract.Key{Table: to.Name, Columns: toColumns},
+		Type:        contract.Cardinality(src.Type.V),
+		Description: src.Description, RequiredFilter: strings.TrimSpace(src.RequiredFilter.V), Preferred: src.Preferred,
 	}
 }
 
 // joinKey resolves one end of a relationship. The table is nil if it is unusable.
-func (c *checker) joinKey(src yamlfile.Value[spec.Names]) (*table, []string) {
+func (c *checker) joinKey(src yamlfile.Value[spec.Names], imported bool) (*table, []string) {
 	if src.IsSet() && len(src.V) == 0 {
 		c.diags.Add(src.Pos, diag.BadValue, "a key needs at least one column")
 	}
@@ -44,6 +74,9 @@ func (c *checker) joinKey(src yamlfile.Value[spec.Names]) (*table, []string) {
 		if !ok || column == "" {
 			c.diags.Add(written.Pos, diag.BadValue, "%q is not a column's name; write schema.table.column", written.V)
 			return nil, nil
+		}
+		if imported {
+			name = c.importedName(name)
 		}
 		t := c.allowed(name, written.Pos)
 		if t == nil {

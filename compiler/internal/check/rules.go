@@ -86,9 +86,6 @@ func (r *ruleChecker) queryCheck(src spec.QueryCheck) *contract.QueryCheck {
 		NoSelectStar: src.NoSelectStar, RequireLimit: src.RequireLimit, UseMetrics: src.UseMetrics.V,
 		MaxJoins: limit(r.diags, "max_joins", src.MaxJoins),
 	}
-	if check.UseMetrics {
-		r.diags.Add(src.UseMetrics.Pos, diag.Unsupported, "this version of dcgen cannot enforce use_metrics")
-	}
 	if src.RequiredFilter.IsSet() {
 		check.RequiredFilter = r.filterColumn(src.RequiredFilter)
 	}

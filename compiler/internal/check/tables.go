@@ -160,48 +160,6 @@ func tableNames(tables map[tableKey]*table) iter.Seq[string] {
 	}
 }
 
-// describeTables lays the semantic source's descriptions over the catalog's.
-func (c *checker) describeTables() {
-	described := map[*table]diag.Pos{}
-	for _, src := range c.files.Model.Tables {
-		if !src.Schema.IsSet() || !src.Table.IsSet() {
-			continue
-		}
-		t := c.allowed(contract.TableName{Database: src.Database.V, Schema: src.Schema.V, Name: src.Table.V}, src.Table.Pos)
-		if t == nil {
-			continue
-		}
-		if first, repeated := described[t]; repeated {
-			c.repeated(Table, t.Name.String(), src.Table.Pos, first)
-			continue
-		}
-		described[t] = src.Table.Pos
-		t.Description = cmp.Or(src.Description, t.Description)
-		c.describeColumns(t, src.Columns)
-	}
-}
-
-func (c *checker) describeColumns(t *table, columns []spec.Column) {
-	described := map[string]diag.Pos{}
-	for _, src := range columns {
-		if !src.Name.IsSet() {
-			continue
-		}
-		name := c.column(t, src.Name)
-		if first, repeated := described[name]; repeated {
-			c.repeated(Column, name, src.Name.Pos, first)
-			continue
-		}
-		described[name] = src.Name.Pos
-		if i, known := t.columns[c.grammar.ColumnKey(name)]; known {
-			column := &t.Columns[i]
-			column.Type, column.Description = cmp.Or(column.Type, src.Type), cmp.Or(src.Description, column.Description)
-		} else if !t.Complete {
-			c.addColumn(t, contract.Column{Name: name, Type: src.Type, Description: src.Description}, src.Name.Pos)
-		}
-	}
-}
-
 // allowed finds the table that a written name means, or returns nil. A table
 // under a "*" that no catalog expands joins the contract when first mentioned.
 func (c *checker) allowed(written contract.TableName, pos diag.Pos) *table {

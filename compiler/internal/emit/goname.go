@@ -66,6 +66,9 @@ func (n *namer) assignAll(c *contract.Contract) {
 		for _, column := range t.Columns {
 			n.assign(check.Column, t.Name.String(), column.Name)
 		}
+		for _, d := range ownDimensions(&t) {
+			n.assign(check.Column, t.Name.String(), d.Name)
+		}
 	}
 	for _, metric := range c.Metrics {
 		n.assign(check.Metric, "", metric.Name)

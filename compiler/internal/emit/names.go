@@ -81,6 +81,7 @@ func (p *Package) declareMetrics(f *jen.File) {
 		declareString(f, typ.name)
 		declareDefinition(f, typ.name, "Metric")
 	}
+	p.declareQueries(f)
 }
 
 func (p *Package) metricType(metric contract.Metric) described {

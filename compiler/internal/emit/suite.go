@@ -24,6 +24,8 @@ type Suite struct {
 	Scenarios []gate.Scenario
 	Settings  gaterun.Settings
 	Links     harness.Links
+	// StaleAfterDays is nil when reviews may be of any age.
+	StaleAfterDays *int
 }
 
 // Files returns the tests' source by file name.
@@ -52,6 +54,7 @@ func (s *Suite) file() *jen.File {
 		f.ImportAlias(s.ImportPath, "generated")
 		declare(f, "TestRules tries each rule on each table, as each caller that the contract names.",
 			test("TestRules", "Rules", jen.Qual(s.ImportPath, "Guard").Call()))
+		s.declareContractTests(f)
 	}
 	declare(f, "", jen.Var().Id(projectVar).Op("=").Qual(harness.GatetestPath, "Project").Custom(lines,
 		jen.Id("Dir").Op(":").Lit(s.Root),
@@ -62,6 +65,23 @@ func (s *Suite) file() *jen.File {
 		declare(f, "", jen.Var().Id(scenariosVar).Op("=").Add(literal(s.Scenarios)))
 	}
 	return f
+}
+
+func (s *Suite) declareContractTests(f *jen.File) {
+	if s.Links.Database {
+		links := harness.Links{Dialect: s.Links.Dialect, Database: true}
+		declare(f, "TestDatabase compares the catalog with the database, and runs every metric.",
+			test("TestDatabase", "Database", jen.Qual(harness.GatetestPath, "Suite").Custom(lines,
+				jen.Id("Project").Op(":").Id(projectVar),
+				jen.Id("Contract").Op(":").Qual(s.ImportPath, "Contract").Call(),
+				jen.Id("Settings").Op(":").Add(aliased(gaterun.Settings{DatabaseURL: s.Settings.DatabaseURL, Seed: s.Settings.Seed})),
+				jen.Id("Code").Op(":").Add(links.Code(f)),
+			)))
+	}
+	if s.StaleAfterDays != nil {
+		declare(f, "TestReviews fails on each definition that is overdue for review.",
+			test("TestReviews", "Reviews", jen.List(jen.Qual(s.ImportPath, "Contract").Call(), jen.Lit(*s.StaleAfterDays))))
+	}
 }
 
 func (s *Suite) gate(f *jen.File) *jen.Statement {

@@ -2,6 +2,8 @@ package emit
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -73,7 +75,7 @@ func (p *Package) declareColumns(f *jen.File, groups []*schemaGroup) {
 	for _, group := range groups {
 		schema := &space{typeName: typeID(all.typeName, group.goName)}
 		for _, t := range group.tables {
-			if len(t.Columns) > 0 {
+			if hasColumnType(t) {
 				schema.nest(p.Names.table(t.Name), "", p.declareColumnsOf(f, t))
 			}
 		}
@@ -81,6 +83,15 @@ func (p *Package) declareColumns(f *jen.File, groups []*schemaGroup) {
 		all.nest(group.goName, "", schema)
 	}
 	all.declareVar(f, "Columns", "the known columns, by schema and table")
+}
+
+func hasColumnType(t *contract.Table) bool { return len(t.Columns)+len(t.Dimensions) > 0 }
+
+// ownDimensions leaves out those that a column's Go name already stands for.
+func ownDimensions(t *contract.Table) []contract.Dimension {
+	return slices.DeleteFunc(slices.Clone(t.Dimensions), func(d contract.Dimension) bool {
+		return slices.ContainsFunc(t.Columns, func(c contract.Column) bool { return strings.EqualFold(c.Name, d.Name) })
+	})
 }
 
 func (p *Package) declareColumnsOf(f *jen.File, t *contract.Table) *space {
@@ -93,8 +104,11 @@ func (p *Package) declareColumnsOf(f *jen.File, t *contract.Table) *space {
 		}
 		columns.add(p.Names.of(check.Column, table+"."+column.Name), doc, typ, jen.Lit(column.Name))
 	}
+	for _, d := range ownDimensions(t) {
+		columns.add(p.Names.of(check.Column, table+"."+d.Name), d.Description+" Dimension: "+d.SQL, typ, jen.Lit(d.Name))
+	}
 	columns.declareType(f, fmt.Sprintf("the columns of %q", table))
-	declare(f, fmt.Sprintf("%s is a column of %q.", typeName, table), jen.Type().Id(typeName).String())
+	declare(f, fmt.Sprintf("%s is a column or dimension of %q.", typeName, table), jen.Type().Id(typeName).String())
 	declareString(f, typeName)
 	declare(f, "Table returns the column's table.", method(typeName, "Table").Qual(contractPath, "TableName").Block(
 		jen.Return(jen.Id("Tables").Dot(p.Names.schema(t.Name)).Dot(p.Names.table(t.Name)))))

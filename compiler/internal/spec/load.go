@@ -1,9 +1,11 @@
 package spec
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 )
 
@@ -22,13 +24,14 @@ type Files struct {
 }
 
 type loader struct {
-	Files
+	*Files
 	dir   string
 	diags *diag.List
 }
 
-// Load reads the contract at path. The error is for that file being unreadable.
-// Other mistakes go to diags, and leave the result nil if nothing could be read.
+// Load reads the contract at path and its catalog. The error is for the contract
+// being unreadable. Other mistakes go to diags, and leave the result nil if
+// nothing could be read.
 func Load(path string, diags *diag.List) (*Files, error) {
 	data, err := yamlfile.Read(path)
 	if err != nil {
@@ -38,37 +41,52 @@ func Load(path string, diags *diag.List) (*Files, error) {
 	if !ok {
 		return nil, nil
 	}
-	l := &loader{Files: Files{Paths: []string{path}}, dir: filepath.Dir(path), diags: diags}
+	l := &loader{Files: &Files{Paths: []string{path}}, dir: filepath.Dir(path), diags: diags}
 	l.PartialContract = !root.Decode(&l.Contract)
 	if l.Contract.Catalog.IsSet() {
 		if catalog := new(Catalog); l.read(l.Contract.Catalog, catalog) {
 			l.Catalog = catalog
 		}
 	}
-	for _, source := range l.Contract.Semantic.Source {
-		model, whole := l.source(source)
-		l.Model.merge(model)
-		l.PartialModel = l.PartialModel || !whole
-	}
-	return &l.Files, nil
+	return l.Files, nil
 }
 
-// source reads one semantic source, and reports whether it read all of it.
-func (l *loader) source(s Source) (*Model, bool) {
-	model := new(Model)
+// ReadSources fills f.Model. The importer reads the sources that are not in the YAML form.
+func (f *Files) ReadSources(g *grammar.Grammar, importer Importer, diags *diag.List) {
+	l := &loader{Files: f, dir: filepath.Dir(f.Paths[0]), diags: diags}
+	for _, source := range f.Contract.Semantic.Source {
+		before := diags.Errors()
+		if model := l.source(source, g, importer); model != nil {
+			f.Model.merge(model)
+		}
+		f.PartialModel = f.PartialModel || diags.Errors() > before
+	}
+}
+
+func (l *loader) source(s Source, g *grammar.Grammar, importer Importer) *Model {
 	switch kind := s.Type.Or("yaml"); {
 	case s.Inline != nil && s.Path.IsSet():
 		l.diags.Add(s.Path.Pos, diag.ConflictingKeys, `a source has "path" or "inline", not both`)
+	case s.Inline != nil && kind != "yaml":
+		l.diags.Add(s.Type.Pos, diag.ConflictingKeys, `"inline" holds the YAML form, so its type cannot be %s`, kind)
 	case s.Inline != nil:
-		return s.Inline, true
-	case kind != "yaml":
-		l.diags.Add(s.Type.Pos, diag.Unsupported, "this version of dcgen reads yaml sources only, not %s", kind)
-	case !s.Path.IsSet():
+		return s.Inline
+	case !s.Path.IsSet() && kind != "custom":
 		l.diags.Add(s.Pos, diag.MissingKey, `a source needs "path" or "inline"`)
+	case kind == "yaml":
+		model := new(Model)
+		l.read(s.Path, model)
+		return model
 	default:
-		return model, l.read(s.Path, model)
+		in := &Import{Type: kind, Name: s.Path.V, Path: yamlfile.Resolve(l.dir, s.Path.V), Pos: cmp.Or(s.Path.Pos, s.Type.Pos), Grammar: g, Diags: l.diags}
+		model := importer(in)
+		l.Paths = append(l.Paths, in.Read...)
+		if model != nil {
+			model.markImported()
+		}
+		return model
 	}
-	return model, false
+	return nil
 }
 
 // read decodes the file that name points to, and reports whether it was clean.

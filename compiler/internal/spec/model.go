@@ -9,6 +9,8 @@ type Model struct {
 	Tables        []Table        `yaml:"tables"`
 	Relationships []Relationship `yaml:"relationships"`
 	Impacts       []Impact       `yaml:"metric_impacts"`
+	// Gaps are what an importer could not read.
+	Gaps []Gap `yaml:"-"`
 }
 
 func (m *Model) merge(other *Model) {
@@ -16,6 +18,7 @@ func (m *Model) merge(other *Model) {
 	m.Tables = append(m.Tables, other.Tables...)
 	m.Relationships = append(m.Relationships, other.Relationships...)
 	m.Impacts = append(m.Impacts, other.Impacts...)
+	m.Gaps = append(m.Gaps, other.Gaps...)
 }
 
 // Catalog is every column of every table.
@@ -30,6 +33,17 @@ type Table struct {
 	Table       yamlfile.String `yaml:"table,required"`
 	Description string          `yaml:"description"`
 	Columns     []Column        `yaml:"columns"`
+	Dimensions  []Dimension     `yaml:"dimensions"`
+	Imported    bool            `yaml:"-"`
+}
+
+// Dimension is a named way to group or filter a table's rows.
+type Dimension struct {
+	Name yamlfile.String `yaml:"name,required"`
+	// SQL is over the table's unqualified columns. It is the name by default.
+	SQL         yamlfile.String `yaml:"sql"`
+	Description string          `yaml:"description"`
+	Time        bool            `yaml:"time"`
 }
 
 // Column describes a column.
@@ -49,7 +63,15 @@ type Metric struct {
 	Domains       yamlfile.OneOrMany[string] `yaml:"domains"`
 	Tier          yamlfile.OneOrMany[string] `yaml:"tier"`
 	IndicatorKind string                     `yaml:"indicator_kind"`
+	TimeColumn    yamlfile.String            `yaml:"time_column"`
 	Stewardship   `yaml:",inline"`
+
+	Imported bool `yaml:"-"`
+	// Untranslated is an importer's reason for giving no SQL.
+	Untranslated string `yaml:"-"`
+	// AlsoReads are the other tables of an untranslated metric, as dotted names.
+	// It is left out unless the contract allows them all.
+	AlsoReads []string `yaml:"-"`
 }
 
 // Relationship is a join.
@@ -60,6 +82,7 @@ type Relationship struct {
 	Description    string                `yaml:"description"`
 	RequiredFilter yamlfile.String       `yaml:"required_filter"`
 	Preferred      bool                  `yaml:"preferred"`
+	Imported       bool                  `yaml:"-"`
 }
 
 // Impact says that one metric moves another.

@@ -10,6 +10,7 @@ expected:
   tool_calls:
     - {name: lookup_metric, args: {metric_name: total_revenue}}
   no_violations: true
+  uses_metrics: total_revenue
   reads_tables: [analytics.orders, analytics.customers]
   result:
     sql: |

@@ -27,7 +27,7 @@ var duckdb = &grammar.Grammar{
 	ColumnKey: grammar.LowerASCII,
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
-	Divide:    grammar.DivideAs("DOUBLE"),
+	NullsLast: " NULLS LAST",
 	Truncate:  grammar.DateTrunc,
 
 	Scoping: grammar.Scoping{

@@ -30,8 +30,9 @@ var mysql = &grammar.Grammar{
 	LooseKey:  looseKey,
 	QuoteName: grammar.Doubling("`"),
 	QuoteText: func(text string) string { return "'" + textEscaper.Replace(text) + "'" },
-	Divide:    grammar.DivideAs("DOUBLE"),
-	Truncate:  truncate,
+	// A quotient has only four more decimals than its dividend.
+	Widen:    " * 1.000000000000",
+	Truncate: truncate,
 
 	Scoping:       grammar.Scoping{NamesByText: true, UsingReorders: true, UnsureCase: true, LateClausesSkip: true, InnerWithHides: true},
 	Reserved:      func([]string, bool) bool { return false },

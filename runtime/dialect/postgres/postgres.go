@@ -31,7 +31,8 @@ var postgres = &grammar.Grammar{
 	ColumnKey: grammar.Exact,
 	QuoteName: grammar.Doubling(`"`),
 	QuoteText: grammar.Doubling(`'`),
-	Divide:    grammar.DivideAs("DOUBLE PRECISION"),
+	Widen:     " * 1.0",
+	NullsLast: " NULLS LAST",
 	Truncate:  grammar.DateTrunc,
 
 	Scoping: grammar.Scoping{WholeRows: true, RowCalls: true, UsingReorders: true},

@@ -18,7 +18,7 @@ func TestRulesHoldOfASoundContract(t *testing.T) {
 		c, _ := worlds.Contract(t, d.Name())
 		c.Rules = append(c.Rules, contract.Rule{Name: "sane", Enforcement: contract.Block, Result: &contract.ResultCheck{
 			Column: "n", Min: "0", Max: "9.5", NotNull: true, MinRows: new(1), MaxRows: new(5),
-		}})
+		}}, contract.Rule{Name: "agreed", Enforcement: contract.Block, Query: &contract.QueryCheck{UseMetrics: true}})
 		g, err := guard.New(c, d)
 		require.NoError(t, err)
 		t.Run(d.Name(), func(t *testing.T) { Rules(t, g) })

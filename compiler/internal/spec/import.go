@@ -1,0 +1,75 @@
+package spec
+
+import (
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+)
+
+// Importer reads another tool's definitions. It returns nil after an error.
+//
+// Such a source is not the contract's to mend, and serves more tables than the
+// contract allows. So whatever it says of other tables is left out, and a
+// mistake in an item is a warning.
+type Importer func(*Import) *Model
+
+// Import is one source to read.
+type Import struct {
+	Type string
+	// Name is the path as written, and Path is that resolved against the contract's folder.
+	Name, Path string
+	// Pos is where the contract names the source.
+	Pos     diag.Pos
+	Grammar *grammar.Grammar
+	Diags   *diag.List
+	// Read is where the importer lists the files whose change would change its result.
+	Read []string
+}
+
+// Gap is a warning about something that an importer left out.
+type Gap struct {
+	Pos     diag.Pos
+	Message string
+	// Tables are dotted names. The gap is reported only if the contract allows them all.
+	Tables []string
+}
+
+// At gives an imported value its position, which must have a line.
+func At[T any](pos diag.Pos, v T) yamlfile.Value[T] { return yamlfile.Value[T]{V: v, Pos: pos} }
+
+// Dotted joins the parts of a name that are not empty, quoting any that holds a dot.
+func Dotted(parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if strings.Contains(part, ".") {
+			part = `"` + part + `"`
+		}
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, ".")
+}
+
+// Key is one end of a relationship, on a table with a dotted name.
+func Key(pos diag.Pos, table string, columns ...string) yamlfile.Value[Names] {
+	var names Names
+	for _, column := range columns {
+		names = append(names, At(pos, table+"."+Dotted(column)))
+	}
+	return At(pos, names)
+}
+
+func (m *Model) markImported() {
+	for i := range m.Metrics {
+		m.Metrics[i].Imported = true
+	}
+	for i := range m.Tables {
+		m.Tables[i].Imported = true
+	}
+	for i := range m.Relationships {
+		m.Relationships[i].Imported = true
+	}
+}

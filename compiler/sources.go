@@ -1,0 +1,18 @@
+package compiler
+
+import (
+	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/diag"
+)
+
+func (b *build) importSource(in *spec.Import) *spec.Model {
+	switch in.Type {
+	case "custom":
+		return b.importCustom(in)
+	case "cube":
+		in.Diags.Add(in.Pos, diag.Unsupported, "this version of dcgen reads no Cube source")
+	default:
+		in.Diags.Add(in.Pos, diag.Unsupported, "this version of dcgen reads no %s source", in.Type)
+	}
+	return nil
+}

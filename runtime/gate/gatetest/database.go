@@ -1,0 +1,100 @@
+package gatetest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/dcgen/dcgen/internal/catalog"
+	"github.com/dcgen/dcgen/internal/gaterun"
+	"github.com/dcgen/dcgen/internal/probe"
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/tools"
+)
+
+// Database has a subtest for each table, which must be as the catalog says,
+// and for each translated metric, which must run.
+func Database(t *testing.T, suite Suite) {
+	t.Helper()
+	defeatCache(t)
+	t.Chdir(suite.Project.Dir)
+	db, err := (&gaterun.Job{Settings: suite.Settings, Contract: suite.Contract}).Open(t.Context(), suite.Code)
+	check(t, err)
+	if closer, ok := db.(io.Closer); ok {
+		defer func() { check(t, closer.Close()) }()
+	}
+	g, err := guard.New(suite.Contract, suite.Code.Dialect)
+	check(t, err)
+	g, err = g.WithDatabase(db)
+	check(t, err)
+	for _, table := range suite.Contract.Tables {
+		t.Run("catalog/"+table.Name.String(), func(t *testing.T) { check(t, matchCatalog(t.Context(), g, table)) })
+	}
+	for i := range suite.Contract.Metrics {
+		if metric := &suite.Contract.Metrics[i]; metric.Untranslated == "" {
+			t.Run("metric/"+metric.Name, func(t *testing.T) {
+				err := runMetric(t.Context(), g, metric)
+				if errors.Is(err, errNoCaller) {
+					t.Skip(err)
+				}
+				check(t, err)
+			})
+		}
+	}
+}
+
+// matchCatalog asks only that a table exists, if no catalog lists it.
+func matchCatalog(ctx context.Context, g *guard.Guard, table contract.Table) error {
+	live, err := g.Policy().DB.DescribeTable(ctx, table.Name)
+	if err != nil || !table.Complete {
+		return err
+	}
+	if drift := catalog.Drift(table.Columns, live, g.Policy().Grammar.ColumnKey); len(drift) > 0 {
+		return fmt.Errorf("the catalog is out of date, so run dcgen pull: %s", strings.Join(drift, "; "))
+	}
+	return nil
+}
+
+var errNoCaller = errors.New("the contract lets no caller use this metric")
+
+func runMetric(ctx context.Context, g *guard.Guard, metric *contract.Metric) error {
+	principal, query, ok, err := probe.Metric(ctx, g.Policy(), metric)
+	if err != nil {
+		return err
+	} else if !ok {
+		return errNoCaller
+	}
+	var call tools.Call
+	kit, err := tools.New(g, nil, tools.WithPrincipal(principal), tools.WithObserver(func(c tools.Call) { call = c }))
+	if err != nil {
+		return err
+	}
+	// A rule on results judges the data, and this test's filters may leave none.
+	if _, err = kit.QueryMetric(ctx, query); err == nil || slices.ContainsFunc(call.Findings, isResultBlock) {
+		return nil
+	}
+	return fmt.Errorf("it does not run for the caller %q:\n%s\n%w", principal, call.SQL, err)
+}
+
+func isResultBlock(f guard.Finding) bool {
+	return f.Check == guard.CheckResult && f.Level == contract.Block
+}
+
+// Reviews fails on each definition that was last reviewed over days ago, or never.
+func Reviews(t *testing.T, c *contract.Contract, days int) {
+	t.Helper()
+	defeatCache(t)
+	for _, overdue := range c.Stale(time.Now(), days) {
+		if overdue.AgeDays == nil {
+			t.Errorf("the %s %s has no last_reviewed date", overdue.Kind, overdue.Name)
+		} else {
+			t.Errorf("the %s %s was last reviewed %d days ago, and the limit is %d", overdue.Kind, overdue.Name, *overdue.AgeDays, days)
+		}
+	}
+}
