@@ -1,0 +1,103 @@
+package dbtmanifest
+
+import (
+	"errors"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Text is any scalar as it was written: YAML lets `expr: 1` and `version: 2` be numbers.
+type Text string
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (t *Text) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	token, err := dec.ReadToken()
+	switch {
+	case err != nil:
+		return err
+	case token.Kind() == '{' || token.Kind() == '[':
+		return errors.New("not a single value")
+	case token.Kind() != 'n':
+		*t = Text(token.String())
+	}
+	return nil
+}
+
+// Present is whether a key has a value other than null.
+type Present bool
+
+// UnmarshalJSONFrom implements json.UnmarshalerFrom.
+func (p *Present) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	*p = dec.PeekKind() != 'n'
+	return dec.SkipValue()
+}
+
+// Filter is Jinja templates of predicates, which must all hold.
+type Filter []string
+
+// UnmarshalJSONFrom reads one template, as dbt 1.6 writes, or a list of them.
+func (f *Filter) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	var filter *struct {
+		Template *string  `json:"where_sql_template"`
+		Filters  []Filter `json:"where_filters"`
+	}
+	if err := json.UnmarshalDecode(dec, &filter); err != nil || filter == nil {
+		return err
+	}
+	if filter.Template != nil {
+		*f = append(*f, *filter.Template)
+	} else if filter.Filters == nil {
+		// To pass over a filter would change the metric's value.
+		return errors.New("not a filter")
+	}
+	for _, inner := range filter.Filters {
+		*f = append(*f, inner...)
+	}
+	return nil
+}
+
+// Columns are in the order of the project's file.
+type Columns []Column
+
+// UnmarshalJSONFrom reads an object of columns by name.
+func (c *Columns) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() != '{' {
+		return json.UnmarshalDecode(dec, (*[]Column)(c))
+	}
+	return members(dec, func(name string) error {
+		*c = append(*c, Column{Name: name})
+		return json.UnmarshalDecode(dec, &(*c)[len(*c)-1])
+	})
+}
+
+// members reads an object, calling read to consume the value of each key.
+func members(dec *jsontext.Decoder, read func(key string) error) error {
+	if _, err := dec.ReadToken(); err != nil {
+		return err
+	}
+	for {
+		token, err := dec.ReadToken()
+		if err != nil || token.Kind() == '}' {
+			return err
+		}
+		if err := read(token.String()); err != nil {
+			return err
+		}
+	}
+}
+
+// Annotated is the settings that a project may put on a resource or a part of one.
+type Annotated struct {
+	Meta   jsontext.Value `json:"meta"`
+	Config struct {
+		Meta         jsontext.Value `json:"meta"`
+		Enabled      *bool          `json:"enabled"`
+		Materialized string         `json:"materialized"`
+		// Where limits the rows that a test covers.
+		Where Text `json:"where"`
+	} `json:"config"`
+}
+
+// Disabled reports whether dbt ignores the resource.
+func (a *Annotated) Disabled() bool { return a.Config.Enabled != nil && !*a.Config.Enabled }
