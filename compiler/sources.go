@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"github.com/dcgen/dcgen/compiler/internal/source/dbt"
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/diag"
 )
@@ -9,6 +10,8 @@ func (b *build) importSource(in *spec.Import) *spec.Model {
 	switch in.Type {
 	case "custom":
 		return b.importCustom(in)
+	case "dbt":
+		return dbt.Import(in)
 	case "cube":
 		in.Diags.Add(in.Pos, diag.Unsupported, "this version of dcgen reads no Cube source")
 	default:

@@ -7,6 +7,7 @@ type Metric struct {
 	Type   string        `json:"type"`
 	Params *MetricParams `json:"type_params"`
 	Filter Filter        `json:"filter"`
+	Label  string        `json:"label"`
 
 	// The rest is from before dbt 1.6, when a metric sat directly on a model.
 	Method     string       `json:"calculation_method"`

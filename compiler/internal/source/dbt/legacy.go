@@ -1,0 +1,75 @@
+package dbt
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/dbtmanifest"
+)
+
+var metricCall = regexp.MustCompile(`\{\{-?\s*metric\s*\((?:[^(),]*,)?\s*['"](\w+)['"]\s*\)\s*-?\}\}`)
+
+// translateLegacy reads a metric from before dbt 1.6, which has no semantic model.
+func (im *importer) translateLegacy(f *formula, m *dbtmanifest.Metric) {
+	if m.Window {
+		f.fail(errors.New("it has a rolling window, which needs a time spine"))
+	}
+	method, expr := strings.ToLower(cmp.Or(m.Method, m.Type)), cmp.Or(m.Expression, m.SQL)
+	if method == "derived" || method == "expression" {
+		var inputs []dbtmanifest.Input
+		seen := map[string]bool{}
+		for _, id := range m.DependsOn.Nodes {
+			if strings.HasPrefix(id, "metric.") && !seen[id] {
+				inputs, seen[id] = append(inputs, dbtmanifest.Input{Name: id[strings.LastIndex(id, ".")+1:]}), true
+			}
+		}
+		im.derived(f, m, dbtmanifest.Text(metricCall.ReplaceAllString(string(expr), "$1")), inputs)
+		return
+	}
+	on, err := im.legacyTable(m)
+	f.reads(on)
+	f.fail(err)
+	a, err := im.newAggregate(&dbtmanifest.Aggregation{Agg: method}, cmp.Or(im.clean(expr), "*"))
+	if f.fail(err); f.reason != nil {
+		return
+	}
+	a.time = im.legacyDimension(m, on, m.Timestamp, "time")
+	for _, dimension := range m.Dimensions {
+		im.legacyDimension(m, on, dimension, "categorical")
+	}
+	f.terms = []term{{aggregate: a}}
+}
+
+func (im *importer) legacyTable(m *dbtmanifest.Metric) (table, error) {
+	if n := im.nodes.first(&m.Entry); n != nil {
+		return stored(n)
+	}
+	if m.Model == "" {
+		return table{}, errors.New("it names no model")
+	}
+	return im.nodes.resolve(m.Model, &m.Entry, table{})
+}
+
+// legacyDimension makes a column a dimension, and returns its name.
+func (im *importer) legacyDimension(m *dbtmanifest.Metric, on table, sql, kind string) string {
+	name, isColumn := columnName(sql)
+	if !isColumn {
+		if name != "" {
+			im.gap(m.Pos, []string{on.dotted()}, "a dimension of %s is left out: %q is not a column's name", label("metric", &m.Entry), sql)
+		}
+		return ""
+	}
+	im.addDimension(on, m.Pos, &dbtmanifest.Element{Name: name, Type: kind})
+	return name
+}
+
+func comparisons(filters []dbtmanifest.Comparison) []string {
+	var sql []string
+	for _, c := range filters {
+		sql = append(sql, fmt.Sprintf("%s %s %s", c.Field, c.Operator, c.Value))
+	}
+	return sql
+}

@@ -1,0 +1,81 @@
+package dbt
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/dbtmanifest"
+)
+
+// semanticModel is a semantic model with its table and indexes.
+type semanticModel struct {
+	*dbtmanifest.SemanticModel
+	table table
+	// noTable says why table is zero.
+	noTable error
+	// These are by name in lower case. leftOut are the dimensions that the table did not take.
+	dimensions, entities map[string]*dbtmanifest.Element
+	leftOut              map[string]bool
+}
+
+type measure struct {
+	*dbtmanifest.Aggregation
+	model *semanticModel
+}
+
+type modelIndex struct {
+	all      []*semanticModel
+	byName   map[string][]*semanticModel
+	measures map[string][]measure
+}
+
+func (im *importer) addSemanticModels() {
+	im.models = modelIndex{byName: map[string][]*semanticModel{}, measures: map[string][]measure{}}
+	for _, src := range im.manifest.SemanticModels {
+		model := &semanticModel{SemanticModel: src, dimensions: byName(src.Dimensions), entities: byName(src.Entities), leftOut: map[string]bool{}}
+		im.models.all = append(im.models.all, model)
+		im.models.byName[src.Name] = append(im.models.byName[src.Name], model)
+		for i, m := range src.Measures {
+			im.models.measures[m.Name] = append(im.models.measures[m.Name], measure{&src.Measures[i], model})
+		}
+		if model.table, model.noTable = im.semanticTable(src); model.noTable != nil {
+			im.gap(src.Pos, nil, "%s is left out: %v", label("semantic model", &src.Entry), model.noTable)
+			continue
+		}
+		for i, d := range src.Dimensions {
+			model.leftOut[strings.ToLower(d.Name)] = !im.addDimension(model.table, src.Pos, &src.Dimensions[i])
+		}
+	}
+}
+
+func (im *importer) semanticTable(src *dbtmanifest.SemanticModel) (table, error) {
+	if n := im.nodes.first(&src.Entry); n != nil {
+		return stored(n)
+	}
+	// A model of another project has no node here.
+	if r := src.Relation; r.Alias != "" {
+		return table{r.Database, r.Schema, r.Alias}, nil
+	}
+	return table{}, errors.New("its model is not in the manifest")
+}
+
+func byName(elements []dbtmanifest.Element) map[string]*dbtmanifest.Element {
+	index := make(map[string]*dbtmanifest.Element, len(elements))
+	for i, e := range elements {
+		index[strings.ToLower(e.Name)] = &elements[i]
+	}
+	return index
+}
+
+// identifiedBy reports whether an entity stands for the model's own rows, and not for another's.
+func (m *semanticModel) identifiedBy(name string) bool {
+	if entity := m.entities[name]; entity != nil {
+		return !strings.EqualFold(entity.Type, "foreign")
+	}
+	return strings.EqualFold(m.PrimaryEntity, name)
+}
+
+func (m measure) timeDimension() string {
+	return strings.ToLower(cmp.Or(m.TimeDimension, m.model.Defaults.TimeDimension))
+}
