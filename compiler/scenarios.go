@@ -91,6 +91,12 @@ func (b *build) inputs() (in gatefiles.Inputs, err error) {
 	paths := []string{b.config.File}
 	if b.files != nil {
 		paths = append(paths, b.files.Paths...)
+		for _, dir := range b.files.CubeDirs {
+			if dir, err = relative(b.config.Dir(), dir); err != nil {
+				return in, err
+			}
+			in.CubeDirs = append(in.CubeDirs, dir)
+		}
 	}
 	in.Files = make([]string, len(paths))
 	for i, path := range paths {

@@ -1,5 +1,5 @@
-// Package gatefiles finds a project's scenario files and digests its inputs. It
-// parses nothing, so that generated tests can link it.
+// Package gatefiles finds a project's scenario and Cube files and digests its
+// inputs. It parses nothing, so that generated tests can link it.
 package gatefiles
 
 import (
@@ -11,24 +11,34 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // Scan returns the scenario files under dir, sorted by path component.
-func Scan(dir string) ([]string, error) {
+func Scan(dir string) ([]string, error) { return scan(dir, isScenario) }
+
+// ScanCubes returns the files under dir in which Cube looks for cubes, in the same order.
+func ScanCubes(dir string) ([]string, error) {
+	return scan(dir, func(name string) bool {
+		return slices.Contains([]string{".yml", ".yaml", ".js", ".jinja"}, strings.ToLower(path.Ext(name)))
+	})
+}
+
+func scan(dir string, wanted func(name string) bool) ([]string, error) {
 	var files []string
 	// The separator makes the walk follow dir if it is a link.
 	root := filepath.Clean(dir) + string(filepath.Separator)
 	err := filepath.WalkDir(root, func(file string, entry fs.DirEntry, err error) error {
-		hidden := err == nil && file != root && strings.HasPrefix(entry.Name(), ".")
+		hidden := err == nil && file != root && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
 		switch {
 		case err != nil:
 			return err
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && isScenario(entry.Name()):
+		case !hidden && !entry.IsDir() && wanted(entry.Name()):
 			files = append(files, file)
 		}
 		return nil
@@ -52,6 +62,8 @@ type Inputs struct {
 	Files []string
 	// ScenariosDir is scanned afresh, so that a new file counts.
 	ScenariosDir string
+	// CubeDirs are scanned afresh too.
+	CubeDirs []string
 }
 
 // Digest identifies the inputs' names and contents. It is the same in every
@@ -67,6 +79,13 @@ func (in Inputs) Digest(root string) (string, error) {
 			return "", err
 		}
 		files = append(files, scenarios...)
+	}
+	for _, dir := range in.CubeDirs {
+		cubes, err := ScanCubes(filepath.Join(root, dir))
+		if err != nil {
+			return "", err
+		}
+		files = append(files, cubes...)
 	}
 	sum := sha256.New()
 	for _, file := range files {

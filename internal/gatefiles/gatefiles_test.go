@@ -12,9 +12,10 @@ import (
 func TestDigestFollowsTheInputs(t *testing.T) {
 	root := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(root, "s"), 0o700))
+	require.NoError(t, os.MkdirAll(filepath.Join(root, "m", "node_modules"), 0o700))
 	after := func(name, content string) string {
 		require.NoError(t, os.WriteFile(filepath.Join(root, name), []byte(content), 0o600))
-		digest, err := Inputs{Files: []string{"c.yml"}, ScenariosDir: "s"}.Digest(root)
+		digest, err := Inputs{Files: []string{"c.yml"}, ScenariosDir: "s", CubeDirs: []string{"m"}}.Digest(root)
 		require.NoError(t, err)
 		return digest
 	}
@@ -23,5 +24,8 @@ func TestDigestFollowsTheInputs(t *testing.T) {
 	assert.Equal(t, first, after("s/README.md", "x"), "not a scenario")
 	edited := after("c.yml", "a\nc\n")
 	assert.NotEqual(t, first, edited)
-	assert.NotEqual(t, edited, after("s/new.yaml", ""))
+	assert.Equal(t, edited, after("m/node_modules/x.js", ""), "not a cube")
+	added := after("s/new.yaml", "")
+	assert.NotEqual(t, edited, added)
+	assert.NotEqual(t, added, after("m/suite.yml", ""))
 }

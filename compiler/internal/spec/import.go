@@ -26,6 +26,8 @@ type Import struct {
 	Diags   *diag.List
 	// Read is where the importer lists the files whose change would change its result.
 	Read []string
+	// CubeDirs is where it lists folders of Cube files, in which a new file would too.
+	CubeDirs []string
 }
 
 // Gap is a warning about something that an importer left out.

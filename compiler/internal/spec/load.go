@@ -21,6 +21,8 @@ type Files struct {
 	PartialContract, PartialModel bool
 	// Paths are the files that were read, the contract first.
 	Paths []string
+	// CubeDirs are the folders whose Cube files were read. Those are not in Paths.
+	CubeDirs []string
 }
 
 type loader struct {
@@ -81,6 +83,7 @@ func (l *loader) source(s Source, g *grammar.Grammar, importer Importer) *Model 
 		in := &Import{Type: kind, Name: s.Path.V, Path: yamlfile.Resolve(l.dir, s.Path.V), Pos: cmp.Or(s.Path.Pos, s.Type.Pos), Grammar: g, Diags: l.diags}
 		model := importer(in)
 		l.Paths = append(l.Paths, in.Read...)
+		l.CubeDirs = append(l.CubeDirs, in.CubeDirs...)
 		if model != nil {
 			model.markImported()
 		}
