@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"github.com/dcgen/dcgen/compiler/internal/source/cube"
 	"github.com/dcgen/dcgen/compiler/internal/source/dbt"
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/diag"
@@ -13,7 +14,7 @@ func (b *build) importSource(in *spec.Import) *spec.Model {
 	case "dbt":
 		return dbt.Import(in)
 	case "cube":
-		in.Diags.Add(in.Pos, diag.Unsupported, "this version of dcgen reads no Cube source")
+		return cube.Import(in)
 	default:
 		in.Diags.Add(in.Pos, diag.Unsupported, "this version of dcgen reads no %s source", in.Type)
 	}

@@ -1,0 +1,158 @@
+// Package cube reads a Cube data model: a YAML file, a folder of them, or a
+// saved reply of the /v1/meta API.
+package cube
+
+import (
+	"fmt"
+
+	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/grammar"
+	"github.com/dcgen/dcgen/internal/yamlfile"
+)
+
+// importer holds one source while it is read.
+type importer struct {
+	*spec.Import
+	model spec.Model
+	// cubes holds the views too, which share their names' space.
+	cubes  []*cube
+	byName map[string]*cube
+	// copies counts the members that cubes inherit and views include.
+	copies int
+
+	expansions map[reference]*expansion
+	// expanding is the chain of references that is being followed.
+	expanding []reference
+	// columns remembers how each column's name is written without a qualifier.
+	columns map[string]string
+}
+
+// Import is a spec.Importer.
+func Import(in *spec.Import) *spec.Model {
+	r := &importer{Import: in, byName: map[string]*cube{}, expansions: map[reference]*expansion{}, columns: map[string]string{}}
+	if !r.readFiles() || !r.link() {
+		return nil
+	}
+	r.addTables()
+	for _, c := range r.cubes {
+		r.addMetrics(c)
+	}
+	r.addRelationships()
+	return &r.model
+}
+
+// gap tells of something left out, unless it is about cubes whose tables the contract does not allow.
+func (r *importer) gap(pos diag.Pos, about []*cube, format string, args ...any) {
+	r.model.Gaps = append(r.model.Gaps, spec.Gap{Pos: pos, Message: fmt.Sprintf(format, args...), Tables: tablesOf(about)})
+}
+
+func tablesOf(cubes []*cube) []string {
+	var tables []string
+	for _, c := range cubes {
+		tables = append(tables, c.rows.reads...)
+	}
+	return tables
+}
+
+// cube is a cube or a view.
+type cube struct {
+	name, extends yamlfile.String
+	description   string
+	sql, sqlTable yamlfile.String
+	members       named[*member]
+	joins         named[*join]
+	// policy is where the cube has an access policy.
+	policy diag.Pos
+	// fault says why the cube's rows are unknown, whatever its SQL.
+	fault     string
+	fromReply bool
+	// extended says that another cube inherits from this one.
+	extended bool
+
+	view, private bool
+	includes      []include
+
+	rows rows
+	// timeDimension is the name of its only one.
+	timeDimension string
+}
+
+type kind string
+
+const (
+	measure   kind = "measure"
+	dimension kind = "dimension"
+	segment   kind = "segment"
+)
+
+// member is a measure, a dimension or a segment.
+type member struct {
+	kind        kind
+	name        yamlfile.String
+	description string
+	// typ is as written, and typeKey without regard to the style of its case.
+	typ, typeKey string
+	sql          yamlfile.String
+	filters      []yamlfile.String
+	cases        []branch
+	meta         yamlfile.Node
+	private      bool
+	// fault says why the member has no SQL that can be trusted.
+	fault string
+
+	// origin is what a view re-exports, and joinPath its way there if that holds a join.
+	origin   *reference
+	joinPath string
+}
+
+// branch is one arm of a case dimension. The last may have no condition.
+type branch struct {
+	condition, label string
+	labelIsSQL       bool
+}
+
+// reference is a member as one cube has it. An inherited member means something else in each heir.
+type reference struct {
+	cube   *cube
+	member *member
+}
+
+func (ref reference) String() string { return ref.cube.name.V + "." + ref.member.name.V }
+
+// named is a list whose items can be found by name.
+type named[T any] struct {
+	names []string
+	items map[string]T
+}
+
+// put replaces an item of the same name where it stands.
+func (n *named[T]) put(name string, item T) {
+	if n.items == nil {
+		n.items = map[string]T{}
+	}
+	if _, known := n.items[name]; !known {
+		n.names = append(n.names, name)
+	}
+	n.items[name] = item
+}
+
+func (n *named[T]) all(yield func(T) bool) {
+	for _, name := range n.names {
+		if !yield(n.items[name]) {
+			return
+		}
+	}
+}
+
+// over returns base with the items of n added.
+func (n *named[T]) over(base named[T]) (merged named[T]) {
+	for _, from := range []*named[T]{&base, n} {
+		for _, name := range from.names {
+			merged.put(name, from.items[name])
+		}
+	}
+	return merged
+}
+
+func sameName(a, b string) bool { return grammar.LowerASCII(a) == grammar.LowerASCII(b) }

@@ -1,0 +1,183 @@
+package cube
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/dcgen/dcgen/internal/yamlfile"
+)
+
+// decoder reads the cubes of one file.
+type decoder struct {
+	*importer
+	// reply says that the file came from the meta API.
+	reply bool
+}
+
+// sql reads a key that holds SQL.
+func (d decoder) sql(o *object, key string) yamlfile.String {
+	text := o.text(key)
+	if d.reply && text.IsSet() {
+		var ok bool
+		if text.V, ok = fromJavaScript(text.V); !ok {
+			o.fail(text.Pos, "its sql is JavaScript, and more than one string")
+		}
+	}
+	if strings.TrimSpace(text.V) == "" {
+		return yamlfile.String{}
+	}
+	return text
+}
+
+func (d decoder) cube(o *object, view bool) {
+	c := &cube{name: o.text("name"), extends: o.text("extends"), description: description(o), view: view, fromReply: d.reply}
+	if c.name.V == "" {
+		d.gap(o.pos, nil, "a cube or view with no name is left out")
+		return
+	}
+	if first := d.byName[c.name.V]; first != nil {
+		d.gap(c.name.Pos, nil, "a second cube or view named %s is left out; the first is in %s", c.name.V, first.name.Pos.File)
+		return
+	}
+	c.sql, c.sqlTable = d.sql(o, "sql"), d.sql(o, "sql_table")
+	c.fault, o.fault = o.fault, ""
+	if policy := o.node("access_policy"); !policy.IsNull() {
+		c.policy = policy.Pos()
+	}
+	for _, kind := range []kind{dimension, segment, measure} {
+		for _, item := range o.objects(string(kind) + "s") {
+			d.member(c, kind, item)
+		}
+	}
+	for _, item := range o.objects("joins") {
+		d.join(c, item)
+	}
+	// A private cube's measures stay: cubes are often private only to steer people to views.
+	if view || styleless(o.text("type").V) == "view" {
+		c.private = o.private()
+	}
+	if view {
+		c.includes = includes(o)
+	}
+	if o.fault != "" {
+		d.gap(o.faultPos, nil, "part of %s is left out: %s", c.name.V, o.fault)
+	}
+	d.cubes, d.byName[c.name.V] = append(d.cubes, c), c
+}
+
+func description(o *object) string { return strings.TrimSpace(scalar(o.node("description")).V) }
+
+func (d decoder) member(c *cube, kind kind, o *object) {
+	m := &member{kind: kind, name: o.text("name"), description: description(o), meta: o.node("meta")}
+	if d.reply {
+		m.name.V = strings.TrimPrefix(m.name.V, c.name.V+".")
+	}
+	if m.name.V == "" {
+		d.gap(o.pos, nil, "a %s of %s with no name is left out", kind, c.name.V)
+		return
+	}
+	if m.private = o.private(); m.private && o.fault != "" {
+		d.gap(o.faultPos, nil, "%s %s.%s is taken for private: %s", kind, c.name.V, m.name.V, o.fault)
+		o.fault = ""
+	}
+	m.typ, m.sql = o.text("type").V, d.sql(o, "sql")
+	if kind == measure {
+		d.measure(m, o)
+	} else {
+		d.dimension(m, o)
+	}
+	m.typeKey, m.fault = styleless(m.typ), o.fault
+	if first := c.members.items[m.name.V]; first != nil {
+		first.fault = "its cube has two members of that name"
+		d.gap(m.name.Pos, nil, "a second member named %s.%s is left out", c.name.V, m.name.V)
+		return
+	}
+	c.members.put(m.name.V, m)
+}
+
+// measureKeys are those that are read, or that do not bear on a measure's value.
+var measureKeys = strings.Fields(`name type sql filters description meta public shown visible title format currency
+	aliases drillmembers drillmemberreferences drillfilters mask rollingwindow cumulative multistage postaggregate`)
+
+func (d decoder) measure(m *member, o *object) {
+	if !o.node("rolling_window").IsNull() || o.flag("cumulative", false) {
+		o.fail(o.pos, "it has a rolling window, which takes more than one SELECT")
+	}
+	if o.flag("multi_stage", false) || o.flag("post_aggregate", false) {
+		o.fail(o.pos, "it is multi-stage, which takes more than one SELECT")
+	}
+	for _, filter := range o.objects("filters") {
+		sql := d.sql(filter, "sql")
+		if o.adopt(filter); !sql.IsSet() {
+			o.fail(filter.pos, "a filter has no sql")
+		}
+		m.filters = append(m.filters, sql)
+	}
+	if d.reply {
+		m.typ = o.text("aggType").V
+		return
+	}
+	for _, entry := range o.entries {
+		if !entry.Value.IsNull() && !slices.Contains(measureKeys, styleless(entry.Key.V)) {
+			o.fail(entry.Key.Pos, "it has the key %q, whose effect dcgen does not know", entry.Key.V)
+		}
+	}
+}
+
+func (d decoder) dimension(m *member, o *object) {
+	switch {
+	case o.flag("sub_query", false):
+		o.fail(o.pos, "it is a subquery")
+	case o.flag("multi_stage", false):
+		o.fail(o.pos, "it is multi-stage")
+	case styleless(m.typ) == "geo":
+		o.fail(o.pos, "it is a latitude and a longitude, not one value")
+	}
+	if o.node("case").IsNull() {
+		return
+	}
+	cases := newObject(o.node("case"))
+	for _, when := range cases.objects("when") {
+		m.cases = append(m.cases, d.branch(when, d.sql(when, "sql").V))
+		if cases.adopt(when); m.cases[len(m.cases)-1].condition == "" {
+			cases.fail(when.pos, "a branch of its case has no sql")
+		}
+	}
+	if len(m.cases) == 0 || cases.has("switch") {
+		cases.fail(cases.pos, "its case is not a list of conditions")
+	}
+	if !cases.node("else").IsNull() {
+		otherwise := newObject(cases.node("else"))
+		m.cases = append(m.cases, d.branch(otherwise, ""))
+		cases.adopt(otherwise)
+	}
+	o.adopt(cases)
+}
+
+func (d decoder) branch(o *object, condition string) branch {
+	if o.node("label").IsMapping() {
+		label := newObject(o.node("label"))
+		defer o.adopt(label)
+		return branch{condition, d.sql(label, "sql").V, true}
+	}
+	label := o.text("label")
+	if !label.IsSet() {
+		o.fail(o.pos, "a branch of its case has no label")
+	}
+	// The API gives a label that is SQL in the same place as one that is text.
+	if d.reply && strings.ContainsAny(label.V[:min(1, len(label.V))], "`'\"") {
+		return branch{condition, d.sql(o, "label").V, true}
+	}
+	return branch{condition: condition, label: label.V}
+}
+
+func (d decoder) join(c *cube, o *object) {
+	j := &join{to: o.text("name"), sql: d.sql(o, "sql"), relationship: o.text("relationship").V, description: description(o), meta: o.node("meta")}
+	j.fault = o.fault
+	if j.to.V == "" || c.joins.items[j.to.V] != nil {
+		d.gap(cmp.Or(j.to.Pos, o.pos), nil, "a join of %s is left out: it has no name, or that of another", c.name.V)
+		return
+	}
+	c.joins.put(j.to.V, j)
+}
