@@ -52,6 +52,9 @@ type Project struct {
 	Dialect  dialect.Dialect
 	// Scenarios are in the order of their files.
 	Scenarios []gate.Scenario
+
+	checked check.Result
+	goNames yamlfile.Map[yamlfile.String]
 }
 
 // Compile reads and checks a project. The Project is nil if any diagnostic is an error.
@@ -122,7 +125,7 @@ func (b *build) compileContract() (err error) {
 	}
 	b.files.ReadSources(d.Grammar(), b.importSource, &b.diags)
 	b.checked = check.Contract(b.files, d.Grammar(), &b.diags)
-	b.project.Contract, b.project.Dialect = b.checked.Contract, d
+	b.project = Project{Contract: b.checked.Contract, Dialect: d, checked: b.checked, goNames: b.files.Contract.GoNames}
 	return nil
 }
 

@@ -9,17 +9,22 @@ import (
 	"strings"
 )
 
-//go:embed init
+//go:embed init draft
 var files embed.FS
 
 // Init yields the path and content of each file of a new project. Go files are
 // kept as .go.txt, so that this module's go generate does not run them.
-func Init() iter.Seq2[string, []byte] {
+func Init() iter.Seq2[string, []byte] { return under("init") }
+
+// Draft is Init for a project on tables that already exist. Each file is a text/template.
+func Draft() iter.Seq2[string, []byte] { return under("draft") }
+
+func under(root string) iter.Seq2[string, []byte] {
 	return func(yield func(string, []byte) bool) {
 		// Reading embedded files cannot fail.
-		_ = fs.WalkDir(files, "init", func(path string, entry fs.DirEntry, _ error) error {
+		_ = fs.WalkDir(files, root, func(path string, entry fs.DirEntry, _ error) error {
 			content, _ := files.ReadFile(path)
-			if !entry.IsDir() && !yield(strings.TrimSuffix(strings.TrimPrefix(path, "init/"), ".txt"), content) {
+			if !entry.IsDir() && !yield(strings.TrimSuffix(strings.TrimPrefix(path, root+"/"), ".txt"), content) {
 				return fs.SkipAll
 			}
 			return nil

@@ -1,4 +1,3 @@
-// Package catalog compares what a contract believes of its tables with the database.
 package catalog
 
 import (
@@ -9,10 +8,12 @@ import (
 	"github.com/dcgen/dcgen/runtime/contract"
 )
 
-// Drift lists how a table's live columns differ from the catalog's, in ways that
-// bear on a check: their names, their order, and the class of their types.
+// SameClass reports whether two types compare alike, which is all that a check asks of them.
+func SameClass(a, b string) bool { return sqltype.Parse(a).Class == sqltype.Parse(b).Class }
+
+// Drift lists how a table's live columns differ from the catalog's in name, order or type.
 // Key maps the spellings of one name to one string.
-func Drift(listed, live []contract.Column, key func(string) string) []string {
+func Drift(listed, live []contract.Column, key func(string) string, sameType func(a, b string) bool) []string {
 	index := func(columns []contract.Column) (keys []string, byKey map[string]contract.Column) {
 		byKey = make(map[string]contract.Column, len(columns))
 		for _, column := range columns {
@@ -25,11 +26,10 @@ func Drift(listed, live []contract.Column, key func(string) string) []string {
 	var drift []string
 	for _, column := range listed {
 		found, ok := inDatabase[key(column.Name)]
-		was, is := sqltype.Parse(column.Type), sqltype.Parse(found.Type)
 		switch {
 		case !ok:
 			drift = append(drift, fmt.Sprintf("the column %q is gone", column.Name))
-		case was.Class != is.Class && was.Class != sqltype.Unknown && is.Class != sqltype.Unknown:
+		case column.Type != "" && found.Type != "" && !sameType(column.Type, found.Type):
 			drift = append(drift, fmt.Sprintf("the column %q is %s, not %s", column.Name, found.Type, column.Type))
 		}
 	}

@@ -58,6 +58,8 @@ func principalFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("principal", "", "the `caller` to act for (default unidentified)")
 }
 
+var errNoContract = errors.New("the project has no contract; set contract in dcgen.yaml, or pass --contract")
+
 // compileContract is for commands that use a contract. Its warnings are the
 // business of validate, so they show only under -v.
 func (a *app) compileContract(opts compiler.Options) (*compiler.Project, error) {
@@ -72,7 +74,7 @@ func (a *app) compileContract(opts compiler.Options) (*compiler.Project, error) 
 		}
 	}
 	if project.Contract == nil {
-		return nil, errors.New("the project has no contract; set contract in dcgen.yaml, or pass --contract")
+		return nil, errNoContract
 	}
 	a.log().Info("compiled", "contract", project.Contract.Name, "digest", project.Contract.Digest)
 	return project, nil

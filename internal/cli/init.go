@@ -1,38 +1,120 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/dcgen/dcgen/internal/catalog"
 	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/internal/dburl"
+	"github.com/dcgen/dcgen/internal/dialects"
+	"github.com/dcgen/dcgen/internal/draft"
+	"github.com/dcgen/dcgen/internal/gatefiles"
 	"github.com/dcgen/dcgen/templates"
 )
 
+type initFlags struct {
+	dir, manifest, url, dialect string
+	schemas                     []string
+}
+
 func (a *app) initCommand() *cobra.Command {
-	var dir string
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a small working project, keeping any file that is already there",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return a.scaffold(dir) },
 	}
-	cmd.Flags().StringVar(&dir, "dir", ".", "the project's `folder`")
+	f, flags := new(initFlags), cmd.Flags()
+	flags.StringVar(&f.dir, "dir", ".", "the project's `folder`")
+	flags.StringVar(&f.manifest, "from-dbt", "", "draft the contract from dbt's manifest.json `file`")
+	flags.StringVar(&f.url, "from-db", "", "draft the contract and its catalog from the database at this `URL`")
+	flags.StringVar(&f.dialect, "dialect", "", "with --from-dbt, the SQL `dialect` if not that of dbt's adapter")
+	flags.StringSliceVar(&f.schemas, "schema", nil, "with --from-db, the `schemas` to allow (default all)")
+	cmd.MarkFlagsMutuallyExclusive("from-dbt", "from-db")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if existing := config.Find(f.dir); existing != "" && filepath.Base(existing) != "dcgen.yaml" {
+			return fmt.Errorf("%s is already a project file, and a new dcgen.yaml would take its place", existing)
+		}
+		files, err := f.files(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return a.scaffold(f, files)
+	}
 	return cmd
 }
 
-func (a *app) scaffold(dir string) error {
-	if existing := config.Find(dir); existing != "" && filepath.Base(existing) != "dcgen.yaml" {
-		return fmt.Errorf("%s is already a project file, and a new dcgen.yaml would take its place", existing)
+func (f *initFlags) files(ctx context.Context) (map[string][]byte, error) {
+	var project draft.Project
+	var err error
+	switch {
+	case f.dialect != "" && f.manifest == "":
+		return nil, errors.New("--dialect goes with --from-dbt")
+	case f.schemas != nil && f.url == "":
+		return nil, errors.New("--schema goes with --from-db")
+	case f.manifest != "":
+		project, err = f.fromDBT()
+	case f.url != "":
+		project, err = f.fromDatabase(ctx)
+	default:
+		return maps.Collect(templates.Init()), nil
 	}
-	for name, content := range templates.Init() {
-		path := filepath.Join(dir, name)
-		switch err := create(path, content); {
+	if err != nil {
+		return nil, err
+	}
+	return project.Files()
+}
+
+func (f *initFlags) fromDBT() (draft.Project, error) {
+	project, err := draft.FromDBT(f.manifest)
+	if err != nil {
+		return project, err
+	}
+	project.Dialect = cmp.Or(strings.ToLower(f.dialect), project.Dialect)
+	if _, known := dialects.Lookup(project.Dialect); !known {
+		return project, fmt.Errorf("dcgen has no dialect %q; choose one with --dialect", project.Dialect)
+	}
+	project.Manifest, err = gatefiles.Relative(f.dir, f.manifest)
+	return project, err
+}
+
+func (f *initFlags) fromDatabase(ctx context.Context) (project draft.Project, err error) {
+	source, err := dbsource.Resolve(".", f.url, "")
+	if err != nil {
+		return project, err
+	}
+	db, err := dburl.OpenSource(ctx, source)
+	if err != nil {
+		return project, err
+	}
+	defer db.Close()
+	// A server's URL may hold a password, which does not belong in a file.
+	project = draft.Project{Dialect: db.Dialect(), URL: urlVariable}
+	if project.Tables, err = catalog.FromDatabase(ctx, db, schemasNamed(f.schemas)); err == nil && source.Path != "" {
+		project.URL, err = gatefiles.Relative(f.dir, source.Path)
+		project.URL = "duckdb:" + project.URL
+	}
+	return project, err
+}
+
+const urlVariable = "${DATABASE_URL}"
+
+func (a *app) scaffold(f *initFlags, files map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path := filepath.Join(f.dir, name)
+		switch err := create(path, files[name]); {
 		case errors.Is(err, fs.ErrExist):
 			fmt.Fprintln(a.stdout, "kept", path)
 		case err != nil:
@@ -42,6 +124,12 @@ func (a *app) scaffold(dir string) error {
 		}
 	}
 	steps := []string{"go generate ./...", "go mod tidy", "go test ./..."}
+	if f.url != "" && bytes.Contains(files["dcgen.yaml"], []byte(urlVariable)) {
+		steps = slices.Insert(steps, 0, "export DATABASE_URL=…")
+	}
+	if f.url != "" || f.manifest != "" {
+		fmt.Fprintln(a.stderr, "\nThe draft lets every caller read every table that it lists. Narrow it before you use it.")
+	}
 	fmt.Fprintf(a.stderr, "\nNext, in a module that has dcgen as a tool:\n%s\n", indent(strings.Join(steps, "\n")))
 	return nil
 }

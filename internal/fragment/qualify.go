@@ -99,3 +99,16 @@ func Embeddable(g *grammar.Grammar, text string) string {
 	}
 	return strings.TrimSpace(out.String() + text[done:])
 }
+
+// Canonical is the same for two texts that differ only in spacing, comments and the case of unquoted words.
+func Canonical(g *grammar.Grammar, text string) string {
+	var words []string
+	for _, at := range tokens(g, text) {
+		word := text[at.Start:at.End]
+		if !strings.ContainsAny(word, "'\"`$") {
+			word = grammar.LowerASCII(word)
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}

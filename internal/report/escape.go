@@ -18,8 +18,8 @@ var markup = func() *strings.Replacer {
 
 func oneLine(text string) string { return diag.Printable(strings.Join(strings.Fields(text), " ")) }
 
-// inline makes text safe inside a line or a table's cell.
-func inline(text string) string { return markup.Replace(oneLine(text)) }
+// Inline makes text safe inside a line of Markdown or a table's cell.
+func Inline(text string) string { return markup.Replace(oneLine(text)) }
 
 func code(text string) string {
 	fence := fenceFor(text, 1)

@@ -22,7 +22,7 @@ func markdown(w *bufio.Writer, r *gate.Report) error {
 	}
 	fmt.Fprintf(w, "| %s |\n|---|---|%s\n", strings.Join(head, " | "), strings.Repeat("--:|", len(head)-2))
 	for _, result := range r.Results {
-		fmt.Fprintf(w, "| %s | %s | %d | %.0f%% | %s | %d ms |", inline(result.ScenarioID), status(result.Passed),
+		fmt.Fprintf(w, "| %s | %s | %d | %.0f%% | %s | %d ms |", Inline(result.ScenarioID), status(result.Passed),
 			result.Score, 100*result.PassRate, similarity(result), result.Latency.Milliseconds())
 		if trials {
 			fmt.Fprintf(w, " %s |", stability(result.Stability))
@@ -34,7 +34,7 @@ func markdown(w *bufio.Writer, r *gate.Report) error {
 	}
 	for _, result := range r.Results {
 		if !result.Passed || len(result.Reasons)+len(result.Warnings) > 0 {
-			fmt.Fprintf(w, "\n## %s: %s\n\n", inline(result.ScenarioID), status(result.Passed))
+			fmt.Fprintf(w, "\n## %s: %s\n\n", Inline(result.ScenarioID), status(result.Passed))
 			findings(w, result)
 		}
 		if !result.Passed {
@@ -50,7 +50,7 @@ func markdownOne(w *bufio.Writer, r *gate.Report) error {
 		return markdown(w, r)
 	}
 	result := r.Results[0]
-	fmt.Fprintf(w, "# %s: %s\n\nScore %d; similarity %s; %d ms; executor %s.\n\n", inline(result.ScenarioID), status(result.Passed),
+	fmt.Fprintf(w, "# %s: %s\n\nScore %d; similarity %s; %d ms; executor %s.\n\n", Inline(result.ScenarioID), status(result.Passed),
 		result.Score, similarity(result), result.Latency.Milliseconds(), code(result.Executor))
 	findings(w, result)
 	for _, check := range result.Checks {
@@ -80,7 +80,7 @@ func github(w *bufio.Writer, r *gate.Report) error {
 			continue
 		}
 		if failures++; failures <= shown {
-			fmt.Fprintf(w, "\n### %s\n\n", inline(result.ScenarioID))
+			fmt.Fprintf(w, "\n### %s\n\n", Inline(result.ScenarioID))
 			findings(w, result)
 		}
 	}
@@ -89,7 +89,7 @@ func github(w *bufio.Writer, r *gate.Report) error {
 	}
 	fmt.Fprint(w, "\n<details><summary>Every scenario</summary>\n\n| Scenario | Status | Score | Similarity |\n|---|---|--:|--:|\n")
 	for _, result := range r.Results {
-		fmt.Fprintf(w, "| %s | %s | %d | %s |\n", inline(result.ScenarioID), status(result.Passed), result.Score, similarity(result))
+		fmt.Fprintf(w, "| %s | %s | %d | %s |\n", Inline(result.ScenarioID), status(result.Passed), result.Score, similarity(result))
 	}
 	fmt.Fprint(w, "\n</details>\n")
 	return nil
@@ -99,15 +99,15 @@ func github(w *bufio.Writer, r *gate.Report) error {
 func findings(w *bufio.Writer, r *gate.Result) {
 	for _, reason := range r.Reasons {
 		first, _, _ := strings.Cut(reason, "\n")
-		fmt.Fprintf(w, "- %s\n", inline(first))
+		fmt.Fprintf(w, "- %s\n", Inline(first))
 	}
 	for _, check := range r.Checks {
 		if !check.Passed {
-			fmt.Fprintf(w, "- Failed %s. %s\n", code(check.Name), inline(check.Detail))
+			fmt.Fprintf(w, "- Failed %s. %s\n", code(check.Name), Inline(check.Detail))
 		}
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(w, "- Warning: %s\n", inline(warning))
+		fmt.Fprintf(w, "- Warning: %s\n", Inline(warning))
 	}
 }
 

@@ -17,30 +17,47 @@ func (g joinGraph) Joins(table contract.TableName) []*contract.Relationship { re
 // Key has nothing to fold, since the compiler has resolved every name.
 func (joinGraph) Key(table contract.TableName) contract.TableName { return table }
 
-// declareQueries lets each table's metrics be run, grouped by the columns that they reach and by no other.
-func (p *Package) declareQueries(f *jen.File) {
+// reachable lists, for each table that has a runnable metric, the tables whose typed columns it reaches.
+func reachable(c *contract.Contract) map[contract.TableName][]contract.TableName {
 	graph := joinGraph{}
-	for i := range p.Contract.Relationships {
-		join := &p.Contract.Relationships[i]
+	for i := range c.Relationships {
+		join := &c.Relationships[i]
 		graph[join.From.Table], graph[join.To.Table] = append(graph[join.From.Table], join), append(graph[join.To.Table], join)
 	}
 	typed := map[contract.TableName]bool{}
-	for i := range p.Contract.Tables {
-		typed[p.Contract.Tables[i].Name] = hasColumnType(&p.Contract.Tables[i])
+	for i := range c.Tables {
+		typed[c.Tables[i].Name] = hasColumnType(&c.Tables[i])
 	}
-	done := map[contract.TableName]bool{}
-	for _, metric := range p.Contract.Metrics {
-		if metric.Untranslated != "" || done[metric.Table] {
+	reach := map[contract.TableName][]contract.TableName{}
+	for _, metric := range c.Metrics {
+		if metric.Untranslated != "" || reach[metric.Table] != nil {
 			continue
 		}
-		done[metric.Table] = true
+		tables := []contract.TableName{}
+		for _, route := range metricsql.From(graph, metric.Table) {
+			if typed[route.Table] && !route.Ambiguous {
+				tables = append(tables, route.Table)
+			}
+		}
+		reach[metric.Table] = tables
+	}
+	return reach
+}
+
+// declareQueries lets each table's metrics be run, grouped by the columns that they reach and by no other.
+func (p *Package) declareQueries(f *jen.File) {
+	pending := reachable(p.Contract)
+	for _, metric := range p.Contract.Metrics {
+		tables, ok := pending[metric.Table]
+		if !ok || metric.Untranslated != "" {
+			continue
+		}
+		delete(pending, metric.Table)
 		reach, marker := p.Names.tableType("Reach", metric.Table), p.Names.tableType("reachedFrom", metric.Table)
 		declare(f, fmt.Sprintf("%s is a column that the metrics of %q can be grouped and filtered by.", reach, metric.Table),
 			jen.Type().Id(reach).Interface(jen.Id("Column"), jen.Id(marker).Params()))
-		for _, route := range metricsql.From(graph, metric.Table) {
-			if typed[route.Table] && !route.Ambiguous {
-				f.Func().Params(jen.Id(p.Names.tableType("Column", route.Table))).Id(marker).Params().Block()
-			}
+		for _, table := range tables {
+			f.Func().Params(jen.Id(p.Names.tableType("Column", table))).Id(marker).Params().Block()
 		}
 		declareEntryPoints(f, p.metricType(metric).name, reach)
 	}

@@ -55,7 +55,7 @@ func matchCatalog(ctx context.Context, g *guard.Guard, table contract.Table) err
 	if err != nil || !table.Complete {
 		return err
 	}
-	if drift := catalog.Drift(table.Columns, live, g.Policy().Grammar.ColumnKey); len(drift) > 0 {
+	if drift := catalog.Drift(table.Columns, live, g.Policy().Grammar.ColumnKey, catalog.SameClass); len(drift) > 0 {
 		return fmt.Errorf("the catalog is out of date, so run dcgen pull: %s", strings.Join(drift, "; "))
 	}
 	return nil

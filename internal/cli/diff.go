@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/compiler"
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/gitref"
+	"github.com/dcgen/dcgen/internal/report"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "diff OLD NEW | --against GITREF",
+		Short: "Say what a change to a contract means: access widened, callers broken, meaning changed",
+		Args:  cobra.MaximumNArgs(2),
+	}
+	opts, format := contractFlags(cmd), formatFlag(cmd, "how to print the changes", "text", "json", "markdown")
+	against := cmd.Flags().String("against", "", "compare the contract with what it was at this git `revision`")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		before, after := *opts, *opts
+		switch {
+		case len(args) == 2 && *against == "" && opts.Contract == "":
+			before.Contract, after.Contract = args[0], args[1]
+		case len(args) == 0 && *against != "":
+			old, err := os.MkdirTemp("", "dcgen-diff-")
+			if err != nil {
+				return err
+			}
+			defer os.RemoveAll(old)
+			if before.Contract, err = a.contractAt(cmd, *against, opts.Contract, old); err != nil {
+				return err
+			}
+		default:
+			return errors.New("name two contract files, or pass --against GITREF")
+		}
+		was, err := a.compileContract(before)
+		if err != nil {
+			if *against != "" {
+				fmt.Fprintf(a.stderr, "dcgen: that is the contract at %s, where only committed files are found\n", *against)
+			}
+			return err
+		}
+		is, err := a.compileContract(after)
+		if err != nil {
+			return err
+		}
+		changes, err := compiler.Diff(was, is)
+		if err != nil {
+			return err
+		}
+		if err := a.printChanges(format.value, changes); err != nil || len(changes) == 0 {
+			return err
+		}
+		return errVerdict
+	}
+	return cmd
+}
+
+// contractAt checks a revision out into dir, and returns where its contract is. The project file may have named another then.
+func (a *app) contractAt(cmd *cobra.Command, revision, contract, dir string) (string, error) {
+	if contract != "" {
+		return gitref.Checkout(cmd.Context(), revision, contract, dir)
+	}
+	cfg, err := a.loadConfig()
+	if err != nil {
+		return "", err
+	}
+	if !cfg.Contract.IsSet() {
+		return "", errNoContract
+	}
+	if cfg.Legacy {
+		return gitref.Checkout(cmd.Context(), revision, cfg.Contract.V, dir)
+	}
+	then := *a
+	if then.configPath, err = gitref.Checkout(cmd.Context(), revision, cfg.File, dir); err != nil {
+		return "", err
+	}
+	if cfg, err = then.loadConfig(); err != nil {
+		return "", err
+	} else if !cfg.Contract.IsSet() {
+		return "", fmt.Errorf("the project had no contract at %s", revision)
+	}
+	return cfg.Path(cfg.Contract.V), nil
+}
+
+func (a *app) printChanges(format string, changes []compiler.Change) error {
+	if format == "json" {
+		return a.printJSON(struct {
+			Changes []compiler.Change `json:"changes"`
+		}{append([]compiler.Change{}, changes...)})
+	}
+	var text strings.Builder
+	for i, change := range changes {
+		heading, line := "%s:\n", "  - "+diag.Printable(strings.Join(strings.Fields(change.Message), " "))
+		if format == "markdown" {
+			heading, line = "### %s\n\n", "- "+report.Inline(change.Message)
+		}
+		if i == 0 || changes[i-1].Class != change.Class {
+			fmt.Fprintf(&text, "\n"+heading, strings.ToUpper(change.Class[:1])+strings.ReplaceAll(change.Class[1:], "_", " "))
+		}
+		text.WriteString(line + "\n")
+	}
+	if len(changes) == 0 {
+		text.WriteString("No access is widened, no caller is broken and no meaning has changed.\n")
+	}
+	_, err := fmt.Fprint(a.stdout, strings.TrimPrefix(text.String(), "\n"))
+	return err
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/sqlvet"
+	"github.com/dcgen/dcgen/runtime/guard"
+)
+
+func (a *app) vetCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "vet [PACKAGES]", Short: "Check the constant SQL in Go packages against its contract"}
+	opts := contractFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, patterns []string) error {
+		cfg, err := a.loadConfig()
+		if err != nil {
+			return err
+		}
+		var project *guard.Guard
+		if opts.Contract != "" || cfg.Contract.IsSet() {
+			if project, err = a.newGuard(*opts); err != nil {
+				return err
+			}
+		}
+		if len(patterns) == 0 {
+			patterns = []string{"./..."}
+		}
+		loaded, err := packages.Load(&packages.Config{Context: cmd.Context(), Mode: packages.LoadSyntax}, patterns...)
+		switch {
+		case err != nil:
+			return err
+		case len(loaded) == 0:
+			return errors.New("there are no Go packages to check")
+		case packages.PrintErrors(loaded) > 0:
+			return errors.New("the packages do not compile")
+		}
+		graph, err := checker.Analyze([]*analysis.Analyzer{sqlvet.New(project)}, loaded, nil)
+		if err != nil {
+			return err
+		}
+		return a.printVetted(graph)
+	}
+	return cmd
+}
+
+func (a *app) printVetted(graph *checker.Graph) error {
+	checked, refused := 0, 0
+	for _, action := range graph.Roots {
+		if action.Err != nil {
+			return action.Err
+		}
+		checked, refused = checked+action.Result.(int), refused+len(action.Diagnostics)
+		for _, d := range action.Diagnostics {
+			fmt.Fprintf(a.stderr, "%s: %s\n", action.Package.Fset.Position(d.Pos), diag.Printable(d.Message))
+		}
+	}
+	fmt.Fprintf(a.stdout, "constant queries: %d checked, %d refused\n", checked, refused)
+	if refused > 0 {
+		return errVerdict
+	}
+	return nil
+}
