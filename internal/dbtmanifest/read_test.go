@@ -17,7 +17,7 @@ import (
 
 // The project_id is the MD5 of "shop".
 const manifest = `{"nodes": {
-"source.shop.raw.people": {"name": "people", "database": "db", "schema": "raw", "identifier": "\"People\""},
+"source.shop.raw.people": {"name": "people", "database": "db", "schema": "raw", "identifier": "\"People\"", "config": {"enabled": "True"}},
 "source.shop.raw.zones": {"name": "zones", "database": "db", "schema": "main", "identifier": "zones"},
 "seed.shop.zones": {"name": "zones", "package_name": "shop", "database": "db", "schema": "main", "alias": "zones", "columns": null},
 "model.shop.é": {"name": "é", "config": {"materialized": "ephemeral"}}, "model.shop.orders.v2": {"name": "orders", "version": 2, "database": "db",

@@ -2,6 +2,7 @@ package dbtmanifest
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -92,12 +93,12 @@ type Annotated struct {
 	Meta   jsontext.Value `json:"meta"`
 	Config struct {
 		Meta         jsontext.Value `json:"meta"`
-		Enabled      *bool          `json:"enabled"`
+		Enabled      Text           `json:"enabled"`
 		Materialized string         `json:"materialized"`
 		// Where limits the rows that a test covers.
 		Where Text `json:"where"`
 	} `json:"config"`
 }
 
-// Disabled reports whether dbt ignores the resource.
-func (a *Annotated) Disabled() bool { return a.Config.Enabled != nil && !*a.Config.Enabled }
+// Disabled reports whether dbt ignores the resource. A source of dbt 1.3 can hold text for the flag.
+func (a *Annotated) Disabled() bool { return strings.EqualFold(string(a.Config.Enabled), "false") }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/dbtmanifest"
+	"github.com/dcgen/dcgen/internal/fragment"
 )
 
 // aggregate is one aggregate call, over the rows that pass its filters.
@@ -34,6 +35,11 @@ func (im *importer) newAggregate(src *dbtmanifest.Aggregation, argument string) 
 	}
 	if im.hasWindow(argument) {
 		return nil, errors.New("it aggregates a window function, which needs a query of its own")
+	}
+	if _, isColumn := columnName(argument); !isColumn {
+		if f, _ := fragment.Parse(im.grammar, argument); f != nil && f.Aggregates {
+			return nil, errors.New("it has an aggregate inside its aggregate")
+		}
 	}
 	kind := strings.ToLower(src.Agg)
 	a := &aggregate{before: plainAggregates[kind], argument: argument, after: ")"}

@@ -233,7 +233,7 @@ func fromInput(name string, reason error) error {
 	if _, passedOn := errors.AsType[inherited](reason); passedOn || reason == nil {
 		return reason
 	}
-	return inherited{fmt.Errorf("it is built on %s, and there %w", name, reason)}
+	return inherited{fmt.Errorf("it is built on metric %s, which cannot be run: %w", name, reason)}
 }
 
 func cycle(metrics []*dbtmanifest.Metric) error {

@@ -50,12 +50,12 @@ func (im *importer) addSemanticModels() {
 }
 
 func (im *importer) semanticTable(src *dbtmanifest.SemanticModel) (table, error) {
-	if n := im.nodes.first(&src.Entry); n != nil {
+	switch n, r := im.nodes.first(&src.Entry), src.Relation; {
+	// An ephemeral model has an alias too.
+	case n != nil && (r.Alias == "" || tableOf(n) == table{}):
 		return stored(n)
-	}
-	// A model of another project has no node here.
-	if r := src.Relation; r.Alias != "" {
-		return table{r.Database, r.Schema, r.Alias}, nil
+	case r.Alias != "":
+		return table{dbtmanifest.Unquote(r.Database), dbtmanifest.Unquote(r.Schema), dbtmanifest.Unquote(r.Alias)}, nil
 	}
 	return table{}, errors.New("its model is not in the manifest")
 }

@@ -1,0 +1,5 @@
+contract: contract.yml
+out: ../../generated/dbt
+database:
+  url: "duckdb:"
+  seed: seed.sql
