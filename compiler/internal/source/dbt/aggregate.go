@@ -63,7 +63,7 @@ func (im *importer) newAggregate(src *dbtmanifest.Aggregation, argument string) 
 }
 
 func (a *aggregate) percentile(dialect string, fraction float64, discrete bool) error {
-	method, number := "CONT", strconv.FormatFloat(fraction, 'f', -1, 64)
+	method, share := "CONT", strconv.FormatFloat(fraction, 'f', -1, 64)
 	if discrete {
 		method = "DISC"
 	}
@@ -71,9 +71,9 @@ func (a *aggregate) percentile(dialect string, fraction float64, discrete bool) 
 	case dialect == "duckdb" && fraction == 0.5 && !discrete:
 		a.before = "MEDIAN("
 	case dialect == "duckdb":
-		a.before, a.after = "QUANTILE_"+method+"(", ", "+number+")"
+		a.before, a.after = "QUANTILE_"+method+"(", ", "+share+")"
 	case dialect == "postgres" || dialect == "snowflake":
-		a.before = "PERCENTILE_" + method + "(" + number + ") WITHIN GROUP (ORDER BY "
+		a.before = "PERCENTILE_" + method + "(" + share + ") WITHIN GROUP (ORDER BY "
 	default:
 		return fmt.Errorf("%s has no aggregate for a median or percentile", dialect)
 	}

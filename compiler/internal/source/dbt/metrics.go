@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dcgen/dcgen/compiler/internal/source/meta"
@@ -164,6 +164,8 @@ func (im *importer) simpleMeasure(m *dbtmanifest.Metric) (measure, error) {
 	return measure{&own, models[0]}, nil
 }
 
+var number = regexp.MustCompile(`^-?\d+(\.\d+)?$`)
+
 func (im *importer) simple(f *formula, m *dbtmanifest.Metric) {
 	found, err := im.simpleMeasure(m)
 	if err != nil {
@@ -179,8 +181,8 @@ func (im *importer) simple(f *formula, m *dbtmanifest.Metric) {
 	a.model, a.time, a.fill = found.model, found.timeDimension(), string(cmp.Or(m.Params.FillNullsWith, use.FillNullsWith))
 	f.terms, err = im.filtered([]term{{aggregate: a}}, use.Filter)
 	f.fail(err)
-	if _, err := strconv.ParseInt(cmp.Or(a.fill, "0"), 10, 64); err != nil {
-		f.fail(fmt.Errorf("its fill_nulls_with, %q, is not a whole number", a.fill))
+	if a.fill != "" && !number.MatchString(a.fill) {
+		f.fail(fmt.Errorf("its fill_nulls_with, %q, is not a number", a.fill))
 	}
 }
 

@@ -22,7 +22,7 @@ func TestWhatCannotBeTranslatedSaysWhy(t *testing.T) {
 		{metric("m", "simple", `"measure": {"name": "absent"}`), `0 semantic models have its measure "absent"`},
 		{metric("m", "simple", `"metric_aggregation_params": {"semantic_model": "absent"}`), `0 semantic models are called "absent"`},
 		{metric("m", "simple", ""), "no measure"},
-		{metric("m", "simple", `"measure": {"name": "amount", "fill_nulls_with": "id"}`), "not a whole number"},
+		{metric("m", "simple", `"measure": {"name": "amount", "fill_nulls_with": "id"}`), "not a number"},
 		{metric("m", "ratio", `"numerator": {"name": "gross"}`), "lacks a numerator or a denominator"},
 		{metric("m", "ratio", `"numerator": {"name": "gross"}, "denominator": {"name": "people"}`), "different tables, dev.shop.orders and dev.shop.customers"},
 		{simple("m", "mode", "amount"), `aggregate "mode"`},

@@ -48,6 +48,7 @@ var values = []struct{ want, metric string }{
 	{"25", simple("date_part", "sum", "amount", where("{{ TimeDimension('metric_time', None, date_part_name='day') }} = 1"))},
 	{"<nil>", simple("nothing", "sum", "amount", where("id > 9"))},
 	{"7", metric("filled", "simple", `"measure": {"name": "amount", "fill_nulls_with": 7}`, where("id > 9"))},
+	{"-1.5", metric("own_fill", "simple", `"measure": {"name": "amount"}, "fill_nulls_with": -1.5`, where("id > 9"))},
 	{"0.4", metric("refund_ratio", "ratio", `"numerator": {"name": "gross", `+where(refunded)+`}, "denominator": {"name": "revenue"}`)},
 	{"2", metric("filtered_ratio", "ratio", `"numerator": {"name": "gross", `+where(refunded)+`}, "denominator": {"name": "revenue"}`, where("customer_id = 2"))},
 	{"<nil>", metric("by_zero", "ratio", `"numerator": {"name": "gross"}, "denominator": {"name": "large", `+where("id = 2")+`}`)},
