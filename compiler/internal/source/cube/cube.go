@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/fragment"
 	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 )
@@ -24,13 +25,13 @@ type importer struct {
 	expansions map[reference]*expansion
 	// expanding is the chain of references that is being followed.
 	expanding []reference
-	// columns remembers how each column's name is written without a qualifier.
-	columns map[string]string
+	// parsed holds the expressions seen so far, as parsing takes most of the time.
+	parsed map[string]*fragment.Fragment
 }
 
 // Import is a spec.Importer.
 func Import(in *spec.Import) *spec.Model {
-	r := &importer{Import: in, byName: map[string]*cube{}, expansions: map[reference]*expansion{}, columns: map[string]string{}}
+	r := &importer{Import: in, byName: map[string]*cube{}, expansions: map[reference]*expansion{}, parsed: map[string]*fragment.Fragment{}}
 	if !r.readFiles() || !r.link() {
 		return nil
 	}

@@ -2,7 +2,6 @@ package cube
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/yamlfile"
@@ -29,6 +28,10 @@ func (d decoder) sql(o *object, key string) yamlfile.String {
 	}
 	return text
 }
+
+// cubeKeys are those of a cube or view that are read, or that say only how Cube shows or caches it.
+var cubeKeys = strings.Fields(`name extends description sql sqltable dimensions segments measures joins accesspolicy public shown visible
+	cubes includes excludes title meta sqlalias datasource refreshkey preaggregations hierarchies folders rewritequeries calendar`)
 
 func (d decoder) cube(o *object, view bool) {
 	c := &cube{name: o.text("name"), extends: o.text("extends"), description: description(o), view: view, fromReply: d.reply}
@@ -62,6 +65,11 @@ func (d decoder) cube(o *object, view bool) {
 	}
 	if o.fault != "" {
 		d.gap(o.faultPos, nil, "part of %s is left out: %s", c.name.V, o.fault)
+	}
+	if !d.reply {
+		for _, key := range o.keysBeyond(cubeKeys) {
+			d.gap(key.Pos, nil, "part of %s is left out: dcgen does not know the key %q", c.name.V, key.V)
+		}
 	}
 	d.cubes, d.byName[c.name.V] = append(d.cubes, c), c
 }
@@ -118,10 +126,8 @@ func (d decoder) measure(m *member, o *object) {
 		m.typ = o.text("aggType").V
 		return
 	}
-	for _, entry := range o.entries {
-		if !entry.Value.IsNull() && !slices.Contains(measureKeys, styleless(entry.Key.V)) {
-			o.fail(entry.Key.Pos, "it has the key %q, whose effect dcgen does not know", entry.Key.V)
-		}
+	for _, key := range o.keysBeyond(measureKeys) {
+		o.fail(key.Pos, "it has the key %q, whose effect dcgen does not know", key.V)
 	}
 }
 
@@ -166,7 +172,7 @@ func (d decoder) branch(o *object, condition string) branch {
 		o.fail(o.pos, "a branch of its case has no label")
 	}
 	// The API gives a label that is SQL in the same place as one that is text.
-	if d.reply && strings.ContainsAny(label.V[:min(1, len(label.V))], "`'\"") {
+	if d.reply && startsString(label.V) {
 		return branch{condition, d.sql(o, "label").V, true}
 	}
 	return branch{condition: condition, label: label.V}

@@ -152,7 +152,7 @@ func (x *expander) template(text string) (sql string, f *fragment.Fragment, err 
 			first = err
 		}
 		if err != nil {
-			return "", p.rest, nil
+			sql, rest = "", p.rest
 		}
 		return sql, rest, nil
 	})

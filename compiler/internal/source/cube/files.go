@@ -100,10 +100,8 @@ func (r *importer) readDocument(root yamlfile.Node) {
 		r.Diags.Add(document.faultPos, diag.BadSource, "the file is not a Cube model: %s", document.fault)
 		return
 	}
-	for _, entry := range document.entries {
-		if key := styleless(entry.Key.V); key != "cubes" && key != "views" && key != "compilerid" {
-			r.gap(entry.Key.Pos, nil, `%q is not read: a Cube file holds "cubes" and "views"`, entry.Key.V)
-		}
+	for _, key := range document.keysBeyond([]string{"cubes", "views", "compilerid"}) {
+		r.gap(key.Pos, nil, `%q is not read: a Cube file holds "cubes" and "views"`, key.V)
 	}
 	d := decoder{importer: r, reply: isReply(cubes)}
 	if d.reply && !isExtended(cubes) {

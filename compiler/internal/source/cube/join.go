@@ -210,7 +210,7 @@ func (e *edge) keepPartnerless() {
 	if len(e.conditions) == 0 {
 		return
 	}
-	f, _ := fragment.Parse(e.Grammar, allOf(e.conditions))
+	f, _ := e.expression(allOf(e.conditions))
 	for end, c := range e.ends {
 		table := c.rows.table
 		if f != nil && !e.isMany(end) && !slices.ContainsFunc(f.Columns, func(c fragment.Column) bool { return c.TableParts(e.Grammar, table, "") > 0 }) {

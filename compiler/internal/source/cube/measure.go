@@ -108,10 +108,12 @@ func (r *importer) shape(e query.Expr) (depth int, looseColumn bool) {
 	return depth, looseColumn
 }
 
-func hasWindow(e query.Expr) bool {
-	call, _ := e.(*query.Call)
-	found := call != nil && call.Windowed
-	query.Operands(e, func(operand query.Expr) { found = found || hasWindow(operand) })
+func hasWindow(e query.Expr) (found bool) {
+	query.Walk(e, func(e query.Expr) bool {
+		call, _ := e.(*query.Call)
+		found = found || call != nil && call.Windowed
+		return !found
+	})
 	return found
 }
 

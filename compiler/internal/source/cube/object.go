@@ -2,6 +2,7 @@ package cube
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/diag"
@@ -49,6 +50,16 @@ func (o *object) adopt(inner *object) {
 func (o *object) has(key string) bool {
 	_, ok := o.values[styleless(key)]
 	return ok
+}
+
+// keysBeyond lists the keys that have a value and are not among the styleless ones given.
+func (o *object) keysBeyond(known []string) (keys []yamlfile.String) {
+	for _, entry := range o.entries {
+		if !entry.Value.IsNull() && !slices.Contains(known, styleless(entry.Key.V)) {
+			keys = append(keys, entry.Key)
+		}
+	}
+	return keys
 }
 
 func (o *object) node(key string) yamlfile.Node { return o.values[styleless(key)] }

@@ -24,10 +24,12 @@ func isExtended(cubes []*object) bool {
 
 var escapes = map[byte]string{'`': "`", '\'': "'", '"': `"`, '\\': `\`, '$': "$", '{': `\{`, '}': `\}`, 'n': "\n", 'r': "\r", 't': "\t"}
 
+func startsString(code string) bool { return strings.IndexAny(code, "`'\"") == 0 }
+
 // fromJavaScript turns one string or template literal into SQL as a YAML model has it.
 func fromJavaScript(code string) (string, bool) {
 	code = strings.TrimSpace(code)
-	if len(code) < 2 || !strings.Contains("`'\"", code[:1]) || code[len(code)-1] != code[0] {
+	if len(code) < 2 || !startsString(code) || code[len(code)-1] != code[0] {
 		return "", false
 	}
 	quote, body := code[0], code[1:len(code)-1]

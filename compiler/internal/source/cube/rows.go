@@ -68,15 +68,14 @@ var errNotPlain = errors.New("its SQL is more than a choice of one table's colum
 // plainRead accepts SELECT columns FROM table [WHERE condition].
 func (r *importer) plainRead(sql string, tree *query.Query) (none contract.TableName, condition string, err error) {
 	block, ok := tree.Body.(*query.Select)
-	if !ok || !reflect.DeepEqual(tree, &query.Query{Body: &query.Select{Items: block.Items, From: block.From, Where: block.Where}}) ||
-		slices.ContainsFunc(block.Items, computesOrRenames) {
+	if !ok || !reflect.DeepEqual(tree, &query.Query{Body: &query.Select{Items: block.Items, From: block.From, Where: block.Where}}) {
 		return none, "", errNotPlain
 	}
 	from, ok := block.From.(*query.Named)
-	if !ok || len(from.Parts) > 3 {
+	if !ok || len(from.Parts) > 3 || slices.ContainsFunc(block.Items, func(item query.Item) bool { return !passesOn(item, from) }) {
 		return none, "", errNotPlain
 	}
-	// The tree drops what cannot widen access, such as a partition, so the text must agree.
+	// The tree drops what cannot widen access, such as ONLY, so the text must agree.
 	tokens := r.tokens(sql)
 	rest := tokens[slices.IndexFunc(tokens, func(t token) bool { return t.depth == 0 && t.text == "FROM" })+1:]
 	if where := slices.IndexFunc(rest, func(t token) bool { return t.depth == 0 && t.text == "WHERE" }); where >= 0 {
@@ -100,14 +99,19 @@ func (r *importer) plainRead(sql string, tree *query.Query) (none contract.Table
 	return table, condition, nil
 }
 
-func computesOrRenames(item query.Item) bool {
+// passesOn reports whether an item gives the table's columns as they are, under their own names.
+func passesOn(item query.Item, from *query.Named) bool {
+	ofTable := func(qualifier []string) bool {
+		return len(qualifier) == 0 || sameName(qualifier[len(qualifier)-1], cmp.Or(from.Alias.Name, from.Parts[len(from.Parts)-1]))
+	}
 	switch e := item.Expr.(type) {
 	case *query.Star:
-		return len(e.Replace) > 0 || e.Renames || item.Alias != "" || len(e.Qualifier) > 1
+		return ofTable(e.Qualifier) && len(e.Replace) == 0 && !e.Renames && item.Alias == ""
 	case *query.Column:
-		return len(e.Parts) > 2 || item.Alias != "" && item.Alias != e.Parts[len(e.Parts)-1]
+		last := len(e.Parts) - 1
+		return ofTable(e.Parts[:last]) && (item.Alias == "" || item.Alias == e.Parts[last])
 	}
-	return true
+	return false
 }
 
 func isNameAndAlias(tokens []token, aliased bool) bool {

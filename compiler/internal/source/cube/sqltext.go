@@ -61,6 +61,9 @@ func (r *importer) tokens(sql string) []token {
 
 // expression parses SQL that must be one expression over the cube's own rows.
 func (r *importer) expression(sql string) (*fragment.Fragment, error) {
+	if f := r.parsed[sql]; f != nil {
+		return f, nil
+	}
 	f, err := fragment.Parse(r.Grammar, sql)
 	switch {
 	case err != nil:
@@ -68,6 +71,7 @@ func (r *importer) expression(sql string) (*fragment.Fragment, error) {
 	case f.Subquery:
 		return nil, errors.New("its SQL holds a subquery")
 	}
+	r.parsed[sql] = f
 	return f, nil
 }
 
@@ -92,20 +96,14 @@ func (r *importer) operand(sql string) string {
 // column writes a name that followed a qualifier so that it is still a column
 // without one: PostgreSQL takes a bare user for the current user.
 func (r *importer) column(name string) (string, error) {
-	written, known := r.columns[name]
-	if !known {
-		f, _ := fragment.Parse(r.Grammar, name)
-		if _, bare := f.BareColumn(); bare {
-			written = name
-		} else if identifier.MatchString(name) {
-			written = r.Grammar.QuoteName(r.Grammar.Fold(name))
-		}
-		r.columns[name] = written
+	f, _ := r.expression(name)
+	if _, bare := f.BareColumn(); bare {
+		return name, nil
 	}
-	if written == "" {
+	if !identifier.MatchString(name) {
 		return "", fmt.Errorf("%.40s is not a column's name in %s", name, r.Grammar.Name)
 	}
-	return written, nil
+	return r.Grammar.QuoteName(r.Grammar.Fold(name)), nil
 }
 
 var identifier = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
@@ -158,7 +156,7 @@ func (r *importer) qualify(sql, alias string) (string, error) {
 // conjuncts splits a predicate at the ANDs that hold all of it together.
 func (r *importer) conjuncts(sql string) []string {
 	sql = strings.TrimSpace(sql)
-	f, _ := fragment.Parse(r.Grammar, sql)
+	f, _ := r.expression(sql)
 	if f == nil {
 		return []string{sql}
 	}

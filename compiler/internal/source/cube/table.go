@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/dcgen/dcgen/compiler/internal/spec"
-	"github.com/dcgen/dcgen/internal/fragment"
 )
 
 // claim is what the first cube of a table meant by a dimension's name.
@@ -91,7 +90,7 @@ func (r *importer) addDimensions(table *spec.Table, c *cube, claims map[claimKey
 			claims[key] = append(claims[key], claim{c, e.sql})
 		}
 		sql := spec.At(cmp.Or(m.sql.Pos, m.name.Pos), e.sql)
-		f, _ := fragment.Parse(r.Grammar, e.sql)
+		f, _ := r.expression(e.sql)
 		if column, bare := f.BareColumn(); bare {
 			table.Columns = append(table.Columns, spec.Column{Name: spec.At(sql.Pos, column), Description: m.description})
 		}

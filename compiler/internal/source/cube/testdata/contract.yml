@@ -1,0 +1,4 @@
+name: shop
+semantic:
+  source: {type: cube, path: model}
+  allowed_tables: [{schema: shop, tables: [orders, buyers, rates]}]
