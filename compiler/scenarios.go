@@ -3,7 +3,6 @@ package compiler
 import (
 	"cmp"
 	"maps"
-	"path/filepath"
 
 	"github.com/dcgen/dcgen/compiler/internal/emit"
 	"github.com/dcgen/dcgen/compiler/internal/gopkg"
@@ -58,7 +57,7 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 		return nil
 	}
 	suite := emit.Suite{Package: name, Scenarios: b.project.Scenarios}
-	if suite.Root, err = relative(out.Dir, b.config.Dir()); err != nil {
+	if suite.Root, err = gatefiles.Relative(out.Dir, b.config.Dir()); err != nil {
 		return err
 	}
 	if suite.Inputs, err = b.inputs(); err != nil {
@@ -92,7 +91,7 @@ func (b *build) inputs() (in gatefiles.Inputs, err error) {
 	if b.files != nil {
 		paths = append(paths, b.files.Paths...)
 		for _, dir := range b.files.CubeDirs {
-			if dir, err = relative(b.config.Dir(), dir); err != nil {
+			if dir, err = gatefiles.Relative(b.config.Dir(), dir); err != nil {
 				return in, err
 			}
 			in.CubeDirs = append(in.CubeDirs, dir)
@@ -100,25 +99,12 @@ func (b *build) inputs() (in gatefiles.Inputs, err error) {
 	}
 	in.Files = make([]string, len(paths))
 	for i, path := range paths {
-		if in.Files[i], err = relative(b.config.Dir(), path); err != nil {
+		if in.Files[i], err = gatefiles.Relative(b.config.Dir(), path); err != nil {
 			return in, err
 		}
 	}
 	if len(b.project.Scenarios) > 0 {
-		in.ScenariosDir, err = relative(b.config.Dir(), b.config.Scenarios())
+		in.ScenariosDir, err = gatefiles.Relative(b.config.Dir(), b.config.Scenarios())
 	}
 	return in, err
-}
-
-// relative is the slash-separated way from one path to another.
-func relative(from, to string) (string, error) {
-	from, err := filepath.Abs(from)
-	if err != nil {
-		return "", err
-	}
-	if to, err = filepath.Abs(to); err != nil {
-		return "", err
-	}
-	way, err := filepath.Rel(from, to)
-	return filepath.ToSlash(way), err
 }

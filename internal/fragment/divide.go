@@ -9,7 +9,7 @@ import (
 	"github.com/dcgen/dcgen/internal/query"
 )
 
-// SafeDivision rewrites each division of an expression so that it never
+// SafeDivision rewrites each division of a value so that it never
 // truncates, and is NULL when the divisor is zero. Its own output comes back unchanged.
 func SafeDivision(g *grammar.Grammar, text string) (string, error) {
 	if !strings.Contains(text, "/") {
@@ -78,15 +78,30 @@ func (s scanner) mark(from, to int) string {
 func (s scanner) edit(from, to int, division func(before string, first, end int) string) string {
 	var out strings.Builder
 	done := s.tokens[from].Start
-	for i := from + 1; i < to-1; i++ {
+	for i := from; i < to-1; i++ {
+		i = s.afterCondition(i)
 		// Two slashes are DuckDB's whole-number division, which is asked for by name.
-		if s.word(i) == "/" && s.word(i-1) != "/" && s.word(i+1) != "/" {
+		if i < to-1 && s.word(i) == "/" && s.word(i-1) != "/" && s.word(i+1) != "/" {
 			end := min(s.operand(i+1), to)
 			out.WriteString(division(s.text[done:s.tokens[i-1].End], i+1, end))
 			done, i = s.tokens[end-1].End, end-1
 		}
 	}
 	return out.String() + s.text[done:s.tokens[to-1].End]
+}
+
+// afterCondition passes over a WHEN or FILTER that starts at i. It picks rows, as a
+// metric's filter does, and must pick the same ones wherever it is written.
+func (s scanner) afterCondition(i int) int {
+	switch {
+	case s.word(i) == "FILTER" && s.word(i+1) == "(":
+		return s.closing(i + 1)
+	case s.word(i) == "WHEN":
+		for i < len(s.tokens) && s.word(i) != "THEN" {
+			i = s.closing(i)
+		}
+	}
+	return i
 }
 
 // mantissa is the part of 1e-5 that is a token of its own.

@@ -33,7 +33,6 @@ func (im *importer) addJoin(j join, pos diag.Pos, origin string, fault error) {
 	r := spec.Relationship{From: spec.Key(pos, tables[0], from...), To: spec.Key(pos, tables[1], to...), Description: strings.TrimSpace(j.description)}
 	im.out.Gaps = append(im.out.Gaps, j.meta.Apply(&r, pos, tables...)...)
 	// Projects also write many-to-one.
-	r.Type.V = strings.ReplaceAll(r.Type.V, "-", "_")
 	im.out.Relationships = append(im.out.Relationships, r)
 }
 

@@ -99,7 +99,7 @@ func (m Relationship) Apply(to *spec.Relationship, pos diag.Pos, tables ...strin
 	r := reader{pos: pos, owner: "a relationship", tables: tables}
 	to.Preferred = r.flag("preferred", m.keys.Preferred)
 	if kind := r.text("relationship_type", m.keys.Type); kind != "" {
-		to.Type = spec.At(pos, strings.ToLower(kind))
+		to.Type = spec.At(pos, strings.ReplaceAll(strings.ToLower(kind), "-", "_"))
 	}
 	if filter := r.text("required_filter", m.keys.RequiredFilter); filter != "" {
 		if had := to.RequiredFilter.V; had != "" {
