@@ -62,7 +62,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.generateCommand(), a.validateCommand(), a.exportCommand(), a.staleCommand(),
 		a.pullCommand(), a.diffCommand(), a.vetCommand(), a.schemaCommand(),
-		a.inspectCommand(), a.queryCommand(), a.promptCommand(),
+		a.inspectCommand(), a.queryCommand(), a.promptCommand(), a.serveCommand(), a.authCommand(),
 		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
 	)
 	return root

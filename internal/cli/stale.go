@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -58,14 +57,13 @@ func (a *app) printOverdue(overdue []contract.Overdue) error {
 		_, err := fmt.Fprintln(a.stdout, "nothing is overdue for review")
 		return err
 	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "kind\tname\tage_days")
+	rows := [][]string{{"kind", "name", "age_days"}}
 	for _, o := range overdue {
 		age := "never reviewed"
 		if o.AgeDays != nil {
 			age = strconv.Itoa(*o.AgeDays)
 		}
-		fmt.Fprintln(table, tableRow([]string{o.Kind, o.Name, age}))
+		rows = append(rows, []string{o.Kind, o.Name, age})
 	}
-	return table.Flush()
+	return a.printTable(rows)
 }

@@ -81,13 +81,20 @@ type drift struct {
 
 const maxAgentTimeout = 24 * time.Hour
 
+func (c *Config) stateDir() string {
+	if c.Legacy {
+		return ".contractops"
+	}
+	return ".dcgen"
+}
+
+// AuthDir is the folder of the project's users and keys.
+func (c *Config) AuthDir() string { return c.Path(c.stateDir() + "/auth") }
+
 // GateSettings resolves the gate's keys, and reports their mistakes. Paths stay relative to Dir.
 func (c *Config) GateSettings(diags *diag.List) gaterun.Settings {
 	c.refuseUnsupported(diags)
-	stateDir := ".dcgen"
-	if c.Legacy {
-		stateDir = ".contractops"
-	}
+	stateDir := c.stateDir()
 	if t := c.AgentTimeout; t.IsSet() && (t.V < 0.001 || t.V > maxAgentTimeout.Seconds()) {
 		diags.Add(t.Pos, diag.BadValue, "agent_timeout_seconds must be from 0.001 to %v", maxAgentTimeout.Seconds())
 	}

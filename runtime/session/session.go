@@ -28,17 +28,25 @@ type ExhaustedError struct {
 	State State
 	// Reason is the limit that was reached, or why else the session ended.
 	Reason string
+	// RenewsAfter is how long the caller must go without a call, or zero if the budget never renews.
+	RenewsAfter time.Duration
+
+	when string
 }
 
 func (e *ExhaustedError) Error() string {
-	return fmt.Sprintf("the session is over: %s. Stop calling tools, and answer with what you have", e.Reason)
+	return fmt.Sprintf("the session is over: %s. Stop calling tools, and answer with what you have.%s", e.Reason, e.when)
 }
 
 // Session is one run's budget. It is safe for concurrent use.
 type Session struct {
-	limits contract.Limits
-	now    func() time.Time
-	strict bool
+	limits  contract.Limits
+	now     func() time.Time
+	strict  bool
+	renewal renewal
+	// With a store, the usage is there and not here.
+	store Store
+	key   string
 
 	mutex sync.Mutex
 	usage usage
@@ -47,7 +55,7 @@ type Session struct {
 // Option configures a Session.
 type Option func(*Session)
 
-// WithClock replaces time.Now.
+// WithClock replaces time.Now. A Store keeps its own time.
 func WithClock(now func() time.Time) Option { return func(s *Session) { s.now = now } }
 
 // Strict makes the first query that breaks a block rule end the session.
@@ -62,11 +70,26 @@ func New(limits contract.Limits, options ...Option) *Session {
 	return s
 }
 
-// update applies change to the usage as one step.
-func (s *Session) update(_ context.Context, change func(u *usage, now time.Time) error) error {
+// look applies change to the usage as one step, after renewing what is due.
+func (s *Session) look(ctx context.Context, change func(u *usage, now time.Time) error) error {
+	renewed := func(u *usage, now time.Time) error {
+		s.renewal.apply(u, now)
+		return change(u, now)
+	}
+	if s.store != nil {
+		return s.updateStore(ctx, renewed)
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return change(&s.usage, s.now())
+	return renewed(&s.usage, s.now())
+}
+
+// update is look for a step of a call, which shows that the caller is not idle.
+func (s *Session) update(ctx context.Context, change func(u *usage, now time.Time) error) error {
+	return s.look(ctx, func(u *usage, now time.Time) error {
+		u.LastCall = now
+		return change(u, now)
+	})
 }
 
 // Admit is called before each tool call. It starts the clock, and returns an
@@ -77,11 +100,8 @@ func (s *Session) Admit(ctx context.Context) (Remaining, error) {
 		if u.Started.IsZero() {
 			u.Started = now
 		}
-		remaining = u.remaining(s.limits, now)
-		if state, reason := u.state(s.limits, now); state != Active {
-			return &ExhaustedError{State: state, Reason: reason}
-		}
-		return nil
+		remaining = s.remaining(u, now)
+		return s.exhausted(u, now)
 	})
 	return remaining, err
 }
@@ -95,18 +115,22 @@ type Status struct {
 // Status reports on the session without counting as a call.
 func (s *Session) Status(ctx context.Context) (Status, error) {
 	var status Status
-	err := s.update(ctx, func(u *usage, now time.Time) error {
+	err := s.look(ctx, func(u *usage, now time.Time) error {
 		status.State, _ = u.state(s.limits, now)
-		status.Remaining = u.remaining(s.limits, now)
+		status.Remaining = s.remaining(u, now)
 		return nil
 	})
 	return status, err
 }
 
 // Fail charges a retry for a blocked or failed query. Rule names the block
-// rule that it broke, if any, which ends a strict session.
+// rule that it broke, if any, which ends a strict session. If calls that
+// ran beside this one took the last retry, it returns an *ExhaustedError.
 func (s *Session) Fail(ctx context.Context, rule string) error {
-	return s.update(ctx, func(u *usage, _ time.Time) error {
+	return s.update(ctx, func(u *usage, now time.Time) error {
+		if u.retriesSpent(s.limits) {
+			return s.exhausted(u, now)
+		}
 		u.Retries++
 		if s.strict && rule != "" {
 			u.end(Violated, "a query broke the rule "+rule)
@@ -123,19 +147,34 @@ func (s *Session) AddTokens(ctx context.Context, tokens int64) error {
 	})
 }
 
+// ChargeAnswer is AddTokens for an answer that has not been sent yet. If calls that ran
+// beside this one spent the budget, it returns an *ExhaustedError, to be sent instead.
+func (s *Session) ChargeAnswer(ctx context.Context, tokens int64) error {
+	return s.update(ctx, func(u *usage, now time.Time) error {
+		if u.tokensSpent(s.limits) {
+			return s.exhausted(u, now)
+		}
+		u.Tokens += max(tokens, 0)
+		return nil
+	})
+}
+
 // Reserve charges a query's estimated cost before it runs, if that much is
 // left. A secret cost keeps the remaining cost out of all later reports, where
 // it would give the estimate away.
 func (s *Session) Reserve(ctx context.Context, costUSD float64, secret bool) (fits bool, err error) {
-	err = s.update(ctx, func(u *usage, _ time.Time) error {
+	err = s.update(ctx, func(u *usage, now time.Time) error {
 		cost := nanoUSD(costUSD)
 		if fits = s.limits.CostUSD == nil || cost <= nanoUSD(*s.limits.CostUSD)-u.NanoUSD; fits {
 			u.NanoUSD = min(u.NanoUSD+cost, maxNanoUSD)
 			u.SecretCost = u.SecretCost || secret
+			if u.CostSince.IsZero() {
+				u.CostSince = now
+			}
 		}
 		return nil
 	})
-	return fits, err
+	return fits && err == nil, err
 }
 
 // ResetTimer starts the duration afresh at the next call.

@@ -14,18 +14,22 @@ type Remaining struct {
 	Tokens  *int64   `json:"tokens,omitempty"`
 	CostUSD *float64 `json:"cost_usd,omitempty"`
 	Seconds *float64 `json:"seconds,omitempty"`
+	// CostRenewsIn is in seconds, and nil unless a cost that renews has been charged.
+	CostRenewsIn *float64 `json:"cost_renews_in_seconds,omitempty"`
 }
 
 // usage is what a session has spent.
 type usage struct {
-	Retries int
-	Tokens  int64
+	Retries int   `json:"retries"`
+	Tokens  int64 `json:"tokens"`
 	// NanoUSD is whole billionths of a dollar, so that sums are exact.
-	NanoUSD    int64
-	SecretCost bool
-	Started    time.Time
-	Ended      State
-	Reason     string
+	NanoUSD    int64     `json:"nano_usd"`
+	SecretCost bool      `json:"secret_cost,omitzero"`
+	CostSince  time.Time `json:"cost_since,omitzero"`
+	Started    time.Time `json:"started,omitzero"`
+	LastCall   time.Time `json:"last_call,omitzero"`
+	Ended      State     `json:"ended,omitzero"`
+	Reason     string    `json:"reason,omitzero"`
 }
 
 const maxNanoUSD = math.MaxInt64 / 4
@@ -43,16 +47,28 @@ func (u *usage) end(state State, reason string) {
 	}
 }
 
-// state judges the usage. A limit of zero allows calls until something is spent.
+// A limit of zero allows calls until something is spent.
+func (u *usage) retriesSpent(limits contract.Limits) bool {
+	return limits.Retries != nil && u.Retries >= max(*limits.Retries, 1)
+}
+
+func (u *usage) tokensSpent(limits contract.Limits) bool {
+	return limits.Tokens != nil && u.Tokens >= max(*limits.Tokens, 1)
+}
+
+func (u *usage) costSpent(limits contract.Limits) bool {
+	return limits.CostUSD != nil && u.NanoUSD >= max(nanoUSD(*limits.CostUSD), 1)
+}
+
 func (u *usage) state(limits contract.Limits, now time.Time) (State, string) {
 	switch {
 	case u.Ended != "":
 		return u.Ended, u.Reason
-	case limits.Retries != nil && u.Retries >= max(*limits.Retries, 1):
+	case u.retriesSpent(limits):
 		return Violated, fmt.Sprintf("%d queries were blocked or failed, and max_retries is %d", u.Retries, *limits.Retries)
-	case limits.Tokens != nil && u.Tokens >= max(*limits.Tokens, 1):
+	case u.tokensSpent(limits):
 		return Violated, fmt.Sprintf("the budget of %d tokens is spent", *limits.Tokens)
-	case limits.CostUSD != nil && u.NanoUSD >= max(nanoUSD(*limits.CostUSD), 1):
+	case u.costSpent(limits):
 		return Violated, fmt.Sprintf("the budget of $%g is spent", *limits.CostUSD)
 	case u.Started.IsZero():
 		return Drafted, ""

@@ -11,6 +11,8 @@ import (
 	"errors"
 	"log/slog"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"github.com/dcgen/dcgen/internal/policy"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -26,6 +28,7 @@ type Kit struct {
 	principal *string
 	observers []func(Call)
 	logger    *slog.Logger
+	tracers   trace.TracerProvider
 }
 
 // Option configures a Kit.
@@ -90,10 +93,10 @@ type turn struct {
 }
 
 // call runs a tool within the session's budget, and tells the observers.
-func call[Args, Answer any](ctx context.Context, k *Kit, name string, args Args,
-	tool func(*turn, context.Context, Args) (*Answer, error),
-) (answer *Answer, err error) {
-	ctx = k.identify(ctx)
+func call[Args, Result any](ctx context.Context, k *Kit, name string, args Args,
+	tool func(*turn, context.Context, Args) (*Result, error),
+) (answer *Result, err error) {
+	ctx, span := k.startSpan(k.identify(ctx), name)
 	t := &turn{Kit: k, Call: Call{Tool: name, Principal: contract.Principal(ctx)}}
 	t.view = k.policy.For(t.Principal)
 	if t.left, err = k.session.Admit(ctx); err == nil {
@@ -101,9 +104,10 @@ func call[Args, Answer any](ctx context.Context, k *Kit, name string, args Args,
 	}
 	t.Err = err
 	if len(k.observers) > 0 {
-		// Arguments are plain data, so this cannot fail.
+		// Arguments that are not plain data are left out.
 		t.Args, _ = json.Marshal(args)
 	}
+	k.endSpan(span, t.Call)
 	k.report(ctx, t.Call)
 	return answer, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,21 +30,37 @@ func (k *Kit) All() []Tool {
 	for _, d := range definitions() {
 		tool := d.Tool
 		tool.Call = func(ctx context.Context, args json.RawMessage) (string, error) {
-			text, err := d.invoke(ctx, k, args)
-			if err != nil {
-				return "", toolError(err)
-			}
-			return text, nil
+			answer, err := k.Call(ctx, d.Name, args)
+			return answer.Text, err
 		}
 		all = append(all, tool)
 	}
 	return all
 }
 
+// Answer is a tool's answer, as Text for a model and as JSON that fits the tool's OutputSchema.
+type Answer struct {
+	Text string
+	JSON json.RawMessage
+}
+
+// Call calls one of All by name, as Tool.Call does.
+func (k *Kit) Call(ctx context.Context, name string, args json.RawMessage) (Answer, error) {
+	i := slices.IndexFunc(definitions(), func(d definition) bool { return d.Name == name })
+	if i < 0 {
+		return Answer{}, badArgument("there is no tool %.100q", name)
+	}
+	answer, err := definitions()[i].invoke(ctx, k, args)
+	if err != nil {
+		return Answer{}, toolError(err)
+	}
+	return answer, nil
+}
+
 // definition is a Tool that is not yet bound to a Kit.
 type definition struct {
 	Tool
-	invoke func(context.Context, *Kit, json.RawMessage) (string, error)
+	invoke func(context.Context, *Kit, json.RawMessage) (Answer, error)
 }
 
 var definitions = sync.OnceValue(func() []definition {
@@ -76,22 +93,22 @@ var definitions = sync.OnceValue(func() []definition {
 	}
 })
 
-func define[Args, Answer any](name, description string, method func(*Kit, context.Context, Args) (*Answer, error)) definition {
+func define[Args, Result any](name, description string, method func(*Kit, context.Context, Args) (*Result, error)) definition {
 	input, inputText := schemaOf[Args]()
-	_, outputText := schemaOf[Answer]()
+	_, outputText := schemaOf[Result]()
 	return definition{
 		Tool: Tool{Name: name, Description: description, InputSchema: inputText, OutputSchema: outputText},
-		invoke: func(ctx context.Context, k *Kit, text json.RawMessage) (string, error) {
+		invoke: func(ctx context.Context, k *Kit, text json.RawMessage) (Answer, error) {
 			var args Args
 			if problem := decode(text, input, &args); problem != nil {
-				_, err := call(ctx, k, name, args, func(*turn, context.Context, Args) (*Answer, error) {
+				_, err := call(ctx, k, name, args, func(*turn, context.Context, Args) (*Result, error) {
 					return nil, badArgument("the arguments of %s are wrong: %.300s", name, problem)
 				})
-				return "", err
+				return Answer{}, err
 			}
 			answer, err := method(k, ctx, args)
 			if err != nil {
-				return "", err
+				return Answer{}, err
 			}
 			return render(answer)
 		},
@@ -132,22 +149,33 @@ func decode[Args any](text json.RawMessage, schema *jsonschema.Schema, args *Arg
 	return nil
 }
 
-// render writes an answer as JSON, after any warnings and log messages.
-func render[Answer any](answer *Answer) (string, error) {
-	var text strings.Builder
-	if rows, ok := any(answer).(*Rows); ok {
-		for _, list := range []struct {
-			title    string
-			messages []string
-		}{{"WARNINGS:", rows.Warnings}, {"LOG:", rows.LogMessages}} {
-			if len(list.messages) > 0 {
-				text.WriteString(list.title + "\n- " + strings.Join(list.messages, "\n- ") + "\n\n")
-			}
-		}
-		rows.Warnings, rows.LogMessages = nil, nil
+// render puts a result's warnings and log messages before its JSON in the text, where a model will see them first.
+func render[Result any](result *Result) (Answer, error) {
+	whole, err := encode(result)
+	rows, ok := any(result).(*Rows)
+	if err != nil || !ok || rows.preamble() == "" {
+		return Answer{string(whole), whole}, err
 	}
+	bare := *rows
+	bare.Warnings, bare.LogMessages = nil, nil
+	text, err := encode(&bare)
+	return Answer{rows.preamble() + string(text), whole}, err
+}
+
+func encode[T any](value *T) ([]byte, error) {
+	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(answer)
-	return strings.TrimSuffix(text.String(), "\n"), err
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(text.Bytes(), []byte("\n")), err
+}
+
+func (r *Rows) preamble() string {
+	list := func(title string, messages []string) string {
+		if len(messages) == 0 {
+			return ""
+		}
+		return title + "\n- " + strings.Join(messages, "\n- ") + "\n\n"
+	}
+	return list("WARNINGS:", r.Warnings) + list("LOG:", r.LogMessages)
 }

@@ -3,11 +3,14 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"log/slog"
+	"slices"
 
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/session"
 )
 
 // Call is one finished tool call, as an observer sees it.
@@ -27,26 +30,47 @@ type Call struct {
 	Err    error
 }
 
+// Decision is how a call ended.
+type Decision string
+
+// The decisions. Blocked is a finding of that level, even from inspect_query, or a spent budget.
+const (
+	Allowed Decision = "allowed"
+	Blocked Decision = "blocked"
+	Failed  Decision = "failed"
+)
+
+// Decision sums the call up.
+func (c Call) Decision() Decision {
+	switch {
+	case slices.ContainsFunc(c.Findings, func(f guard.Finding) bool { return f.Level == contract.Block }), errors.As(c.Err, new(*session.ExhaustedError)):
+		return Blocked
+	case c.Err != nil:
+		return Failed
+	}
+	return Allowed
+}
+
 func (k *Kit) report(ctx context.Context, c Call) {
 	for _, observe := range k.observers {
 		observe(c)
 	}
-	if k.logger == nil || c.SQL == "" && c.Err == nil {
+	level := slog.LevelWarn
+	if c.Decision() == Allowed {
+		level = slog.LevelInfo
+	}
+	if k.logger == nil || c.SQL == "" && c.Err == nil || !k.logger.Enabled(ctx, level) {
 		return
 	}
-	level, decision := slog.LevelInfo, "allowed"
 	var findings []string
 	for _, finding := range c.Findings {
 		findings = append(findings, finding.String())
-		if finding.Level == contract.Block {
-			level, decision = slog.LevelWarn, "blocked"
-		}
 	}
 	attrs := []slog.Attr{
 		slog.String("tool", c.Tool), slog.String("principal", c.Principal), slog.String("sql", c.SQL), slog.Any("findings", findings),
 	}
-	if c.Err != nil && decision == "allowed" {
-		level, decision, attrs = slog.LevelWarn, "failed", append(attrs, slog.String("error", c.Err.Error()))
+	if c.Err != nil && !errors.As(c.Err, new(*BlockedError)) {
+		attrs = append(attrs, slog.String("error", c.Err.Error()))
 	}
-	k.logger.LogAttrs(ctx, level, "dcgen: "+decision, attrs...)
+	k.logger.LogAttrs(ctx, level, "dcgen: "+string(c.Decision()), attrs...)
 }

@@ -34,11 +34,15 @@ func (k *Kit) RunQuery(ctx context.Context, sql string) (*Rows, error) {
 	})
 }
 
-// run is the one route to data. Unless whole, the rows are a sample, whose number says nothing.
 func (t *turn) run(ctx context.Context, sql string, whole bool) (*Rows, error) {
 	if t.policy.DB == nil {
 		return nil, ErrNoDatabase
 	}
+	return t.runWith(ctx, sql, whole, t.policy.DB.Execute)
+}
+
+// runWith is the one route to data. Unless whole, the rows are a sample, whose number says nothing.
+func (t *turn) runWith(ctx context.Context, sql string, whole bool, execute Executor) (*Rows, error) {
 	judged, err := t.judge(ctx, sql)
 	if err != nil {
 		return nil, t.failed(ctx, err, true)
@@ -51,7 +55,7 @@ func (t *turn) run(ctx context.Context, sql string, whole bool) (*Rows, error) {
 		query.Timeout = time.Duration(max(*left, 1) * float64(time.Second))
 	}
 	t.Ran = true
-	result, err := t.policy.DB.Execute(ctx, query)
+	result, err := execute(ctx, query)
 	if err != nil {
 		return nil, t.failed(ctx, err, judged.Confidential())
 	}

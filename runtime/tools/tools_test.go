@@ -91,7 +91,7 @@ func run(t *testing.T, kit *tools.Kit, sql string) string {
 	return ask(t, kit, "run_query", string(args))
 }
 
-const revenue = "SELECT SUM(amount) AS total FROM analytics.orders WHERE tenant_id = 'acme' AND id < 3"
+const revenueSQL = "SELECT SUM(amount) AS total FROM analytics.orders WHERE tenant_id = 'acme' AND id < 3"
 
 func TestRunQuerySpendsRetriesAndThenStops(t *testing.T) {
 	var calls []tools.Call
@@ -100,13 +100,13 @@ func TestRunQuerySpendsRetriesAndThenStops(t *testing.T) {
 		tools.WithObserver(func(c tools.Call) { calls = append(calls, c) }), tools.WithLogger(slog.New(slog.NewTextHandler(&log, nil))))
 
 	assert.JSONEq(t, `{"columns":["total"],"rows":[["200.50"]],"row_count":1,"truncated":false,
-		"session":{"state":"active","remaining":{"retries":2}}}`, run(t, kit, revenue))
+		"session":{"state":"active","remaining":{"retries":2}}}`, run(t, kit, revenueSQL))
 	assert.Contains(t, ask(t, kit, "inspect_query", `{"sql":"DROP TABLE analytics.orders"}`), `"valid":false`)
 	assert.Equal(t, "BLOCKED\n- add `orders.tenant_id = 'acme'` to the WHERE clause of the SELECT that reads analytics.orders, "+
 		"outside any OR (rule tenant_orders)\nRemaining budget: {\"retries\":1}", run(t, kit, "SELECT id FROM analytics.orders"))
 	assert.Regexp(t, `^ERROR: Conversion Error.*Anvil`, run(t, kit, "SELECT name::INT FROM analytics.products"))
 	assert.Regexp(t, `^BLOCKED: .*Stop calling tools`, ask(t, kit, "list_metrics", `{}`))
-	_, err := kit.RunQuery(t.Context(), revenue)
+	_, err := kit.RunQuery(t.Context(), revenueSQL)
 	require.ErrorAs(t, err, new(*session.ExhaustedError))
 
 	var ran []bool
@@ -115,7 +115,7 @@ func TestRunQuerySpendsRetriesAndThenStops(t *testing.T) {
 	}
 	assert.Equal(t, []bool{true, false, false, true, false, false}, ran)
 	assert.Equal(t, []contract.TableName{orders}, calls[0].Tables)
-	assert.Equal(t, 2, strings.Count(log.String(), "dcgen: blocked"))
+	assert.Equal(t, 4, strings.Count(log.String(), "dcgen: blocked"), "two queries, and two calls past the budget")
 }
 
 func TestFixedPrincipalWinsOverTheContext(t *testing.T) {
@@ -125,7 +125,7 @@ func TestFixedPrincipalWinsOverTheContext(t *testing.T) {
 
 func TestHiddenDataStaysOutOfErrorsAndEstimates(t *testing.T) {
 	kit := newKit(t, database(t, ""), func(c *contract.Contract) { c.Limits.RowsScanned = new(int64(0)) })
-	for sql, shown := range map[string]bool{revenue: false, "SELECT name FROM analytics.products": true} {
+	for sql, shown := range map[string]bool{revenueSQL: false, "SELECT name FROM analytics.products": true} {
 		inspection, err := kit.InspectQuery(t.Context(), sql)
 		require.NoError(t, err)
 		require.Equal(t, guard.CheckMaxRowsScanned, inspection.Findings[0].Check)
@@ -259,7 +259,7 @@ func TestDefinitionsNeedNoDatabaseAndAreTheCallersOwn(t *testing.T) {
 		ask(t, kit, "lookup_relationships", `{"table":"analytics.orders"}`)
 	assert.NotRegexp(t, "salaries|payroll|people|reachable|globex|bob@", everything)
 	assert.Contains(t, everything, "tenant_id = 'acme'")
-	_, err = kit.RunQuery(t.Context(), revenue)
+	_, err = kit.RunQuery(t.Context(), revenueSQL)
 	require.ErrorIs(t, err, tools.ErrNoDatabase)
 }
 

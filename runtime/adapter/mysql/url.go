@@ -13,7 +13,7 @@ import (
 
 	engine "github.com/go-sql-driver/mysql"
 
-	"github.com/dcgen/dcgen/runtime/adapter/internal/serverurl"
+	"github.com/dcgen/dcgen/internal/serverurl"
 )
 
 func parseURL(text string) (*engine.Config, error) {

@@ -11,9 +11,9 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/dcgen/dcgen/internal/serverurl"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/adapter/internal/collect"
-	"github.com/dcgen/dcgen/runtime/adapter/internal/serverurl"
 )
 
 // Config says which database to open.

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/runtime/govern/auth"
+)
+
+// authCommands share the flag that finds the store.
+type authCommands struct {
+	*app
+	dir string
+}
+
+func (a *app) authCommand() *cobra.Command {
+	c := &authCommands{app: a}
+	cmd := group("auth", "Manage users and their API keys",
+		group("user", "Manage users", c.userAdd(), c.userList(), c.userGet(), c.userSetRole(), c.userRemove()),
+		group("key", "Manage API keys", c.keyCreate(), c.keyList(), c.keyCheck(), c.keyRevoke()))
+	cmd.PersistentFlags().StringVar(&c.dir, "auth-dir", "", "the `folder` of users and keys (default .dcgen/auth)")
+	return cmd
+}
+
+// group is a command that only holds others. Cobra would answer an unknown one with help and exit 0.
+func group(name, about string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: about, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (c *authCommands) command(use, about string, args int, run func(*cobra.Command, *auth.Store, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: about, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
+		cfg, err := c.loadConfig()
+		if err != nil {
+			return err
+		}
+		return run(cmd, auth.Dir(cmp.Or(c.dir, cfg.AuthDir())), args)
+	}}
+}
+
+func (c *authCommands) userAdd() *cobra.Command {
+	var user auth.User
+	cmd := c.command("add ID", "Add a user", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
+		user.ID = args[0]
+		return c.done(store.AddUser(cmd.Context(), user), "added %s, whom contracts know as %s", user.ID, user.Principal())
+	})
+	cmd.Aliases = []string{"create"}
+	cmd.Flags().StringVar(&user.Email, "email", "", "the `address` by which contracts know the user (default the id)")
+	cmd.Flags().StringVar((*string)(&user.Role), "role", string(auth.Viewer), "viewer, developer, approver or admin")
+	cmd.Flags().StringVar(&user.Tenant, "tenant", auth.DefaultTenant, "the user's `tenant`")
+	return cmd
+}
+
+func (c *authCommands) userList() *cobra.Command {
+	var tenant string
+	var format *choice
+	cmd := c.command("list", "List the users", 0, func(_ *cobra.Command, store *auth.Store, _ []string) error {
+		users, err := store.Users()
+		if err != nil {
+			return err
+		}
+		return c.printUsers(format, slices.DeleteFunc(users, func(u auth.User) bool { return tenant != "" && u.Tenant != tenant }))
+	})
+	cmd.Flags().StringVar(&tenant, "tenant", "", "only those of this `tenant`")
+	format = formatFlag(cmd, "how to print the list", "text", "json")
+	return cmd
+}
+
+func (c *authCommands) userGet() *cobra.Command {
+	return c.command("get ID", "Print a user as JSON", 1, func(_ *cobra.Command, store *auth.Store, args []string) error {
+		user, err := store.User(args[0])
+		if err != nil {
+			return err
+		}
+		return c.printJSON(user)
+	})
+}
+
+func (c *authCommands) userSetRole() *cobra.Command {
+	return c.command("set-role ID ROLE", "Change a user's role", 2, func(cmd *cobra.Command, store *auth.Store, args []string) error {
+		return c.done(store.SetRole(cmd.Context(), args[0], auth.Role(args[1])), "%s is now %s", args[0], args[1])
+	})
+}
+
+func (c *authCommands) userRemove() *cobra.Command {
+	cmd := c.command("remove ID", "Remove a user, and revoke their keys", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
+		return c.done(store.RemoveUser(cmd.Context(), args[0]), "removed %s", args[0])
+	})
+	cmd.Aliases = []string{"delete"}
+	return cmd
+}
+
+func (c *authCommands) printUsers(format *choice, users []auth.User) error {
+	if format.value == "json" {
+		return c.printJSON(append([]auth.User{}, users...))
+	}
+	rows := [][]string{{"id", "email", "role", "tenant"}}
+	for _, user := range users {
+		rows = append(rows, []string{user.ID, user.Email, string(user.Role), user.Tenant})
+	}
+	return c.printTable(rows)
+}
+
+// done reports a change, unless it failed.
+func (a *app) done(err error, format string, args ...any) error {
+	if err == nil {
+		fmt.Fprintln(a.stdout, diag.Printable(fmt.Sprintf(format, args...)))
+	}
+	return err
+}
+
+func (a *app) printTable(rows [][]string) error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(table, tableRow(row))
+	}
+	return table.Flush()
+}

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/govern/auth"
+	"github.com/dcgen/dcgen/runtime/guard"
+	"github.com/dcgen/dcgen/runtime/mcpserver"
+	"github.com/dcgen/dcgen/runtime/session/pgstore"
+)
+
+type serveFlags struct {
+	mcpserver.Config
+	database       *dbFlags
+	oidc           mcpserver.OIDC
+	authDir, state string
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the contract's tools to any agent over MCP, on stdio or HTTP",
+		Args:  cobra.NoArgs,
+	}
+	opts, f, flags := contractFlags(cmd), &serveFlags{database: newDBFlags(cmd)}, cmd.Flags()
+	flags.StringVar(&f.Principal, "principal", "", "the `caller` of every request, with no authentication (default unidentified)")
+	flags.StringVar(&f.Addr, "http", "", "listen for streamable HTTP at this `address`, such as 127.0.0.1:8080")
+	flags.StringVar(&f.authDir, "auth-dir", "", "the `folder` of users and keys (default the project's, if it has any)")
+	flags.StringVar(&f.oidc.Issuer, "oidc-issuer", "", "accept tokens from the OIDC provider at this `URL`")
+	flags.StringVar(&f.oidc.Audience, "oidc-audience", "", "the `audience` that a token must name")
+	flags.StringVar(&f.oidc.Claim, "oidc-claim", "", "the `claim` that names the caller (default email)")
+	flags.StringSliceVar(&f.Origins, "allow-origin", nil, "`origins` of web pages that may call the server")
+	flags.StringVar(&f.state, "state", "", "share budgets among replicas through the PostgreSQL at this `URL`")
+	flags.DurationVar(&f.SessionIdle, "session-idle", mcpserver.DefaultSessionIdle, "renew a caller's retries, tokens and time after this long with no call")
+	flags.DurationVar(&f.CostWindow, "cost-window", mcpserver.DefaultCostWindow, "renew a caller's cost budget this often")
+	flags.BoolVar(&f.Strict, "strict-session", false, "stop a caller, until their budget renews, at the first query that breaks a block rule")
+	cmd.MarkFlagsRequiredTogether("oidc-issuer", "oidc-audience")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if f.SessionIdle <= 0 || f.CostWindow <= 0 {
+			return errors.New("--session-idle and --cost-window must be more than zero")
+		}
+		g, err := a.newGuard(*opts)
+		if err != nil {
+			return err
+		}
+		cfg, err := a.loadConfig()
+		if err != nil {
+			return err
+		}
+		if err := f.chooseCallers(cfg); err != nil {
+			return err
+		}
+		ctx, stop := interruptible(cmd)
+		defer stop()
+		return a.serve(ctx, g, cfg, f)
+	}
+	return cmd
+}
+
+// chooseCallers asks for keys wherever the project has users, so that forgetting a flag opens nothing.
+func (f *serveFlags) chooseCallers(cfg *config.Config) error {
+	if f.oidc != (mcpserver.OIDC{}) {
+		f.OIDC = &f.oidc
+	}
+	if f.authDir == "" && (f.Addr == "" || f.Principal != "") {
+		return nil
+	}
+	keys := auth.Dir(cmp.Or(f.authDir, cfg.AuthDir()))
+	switch users, err := keys.Users(); {
+	case err != nil:
+		return err
+	case len(users) > 0:
+		f.Keys = keys
+	case f.authDir != "":
+		return fmt.Errorf("%s has no users; add one with dcgen auth user add", f.authDir)
+	}
+	return nil
+}
+
+func (a *app) serve(ctx context.Context, g *guard.Guard, cfg *config.Config, f *serveFlags) error {
+	var db adapter.Adapter
+	if f.database.given() || cfg.Database.URL.IsSet() || cfg.Database.Seed.IsSet() {
+		opened, err := f.database.open(ctx, cfg)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		db = opened
+	}
+	if f.state != "" {
+		url, err := dbsource.Expand(f.state)
+		if err != nil {
+			return err
+		}
+		store, err := pgstore.Open(ctx, url)
+		if err != nil {
+			return err
+		}
+		defer store.Close()
+		f.Budgets = store
+	}
+	// Decisions hold SQL, and so show only under -v.
+	level := slog.LevelError
+	if a.verbose {
+		level = slog.LevelInfo
+	}
+	f.Logger = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: level}))
+	f.Listening = func(address net.Addr) { fmt.Fprintf(a.stderr, "listening on http://%s/mcp\n", address) }
+	return mcpserver.Serve(ctx, g, db, f.Config)
+}

@@ -1,0 +1,62 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strings"
+
+	sdkauth "github.com/modelcontextprotocol/go-sdk/auth"
+
+	"github.com/dcgen/dcgen/runtime/govern/auth"
+)
+
+// identify finds the caller of each request. Nothing in a message has any say in it.
+func (s *server) identify(next func(http.ResponseWriter, *http.Request, string)) http.Handler {
+	if !s.authenticates() {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if peer, err := netip.ParseAddrPort(r.RemoteAddr); err != nil || !peer.Addr().IsLoopback() {
+				http.Error(w, "this server has no keys or OIDC, so it answers only its own machine", http.StatusForbidden)
+				return
+			}
+			next(w, r, s.Principal)
+		})
+	}
+	options := &sdkauth.RequireBearerTokenOptions{AllowMissingExpiration: true} // verify checks expiry
+	if s.verifier != nil {
+		options.ResourceMetadataURL = s.verifier.metadataURL
+	}
+	checked := sdkauth.RequireBearerToken(s.verify, options)(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next(w, r, sdkauth.TokenInfoFromContext(r.Context()).UserID)
+	}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" && options.ResourceMetadataURL == "" {
+			// The SDK sends no challenge when it has nothing to put in one.
+			w.Header().Set("WWW-Authenticate", "Bearer")
+		}
+		checked.ServeHTTP(w, r)
+	})
+}
+
+func (s *server) verify(ctx context.Context, token string, _ *http.Request) (*sdkauth.TokenInfo, error) {
+	// A key has no dot, and a signed token has two.
+	if s.Keys == nil || s.verifier != nil && strings.Contains(token, ".") {
+		principal, err := s.verifier.principal(ctx, token)
+		if err != nil {
+			s.Logger.WarnContext(ctx, "dcgen: token refused", "error", err)
+			return nil, fmt.Errorf("%w: %s", sdkauth.ErrInvalidToken, publicReason(err))
+		}
+		return &sdkauth.TokenInfo{UserID: principal}, nil
+	}
+	switch user, err := s.Keys.Authenticate(token); {
+	case errors.Is(err, auth.ErrInvalidKey):
+		return nil, fmt.Errorf("%w: %w", sdkauth.ErrInvalidToken, err)
+	case err != nil:
+		s.Logger.ErrorContext(ctx, "dcgen: the keys cannot be read", "error", err)
+		return nil, errors.New("keys cannot be checked just now")
+	default:
+		return &sdkauth.TokenInfo{UserID: user.Principal()}, nil
+	}
+}

@@ -1,0 +1,102 @@
+package mcpserver
+
+import (
+	"context"
+	"errors"
+	"runtime/debug"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/session"
+	"github.com/dcgen/dcgen/runtime/tools"
+)
+
+// request is what a transport knows of a message. The SDK passes on a context's values, but not its end.
+type request struct {
+	principal string
+	// lifetime ends when the answer is no longer wanted.
+	lifetime context.Context
+}
+
+type requestKey struct{}
+
+func withRequest(ctx context.Context, principal string) context.Context {
+	return context.WithValue(ctx, requestKey{}, request{principal, ctx})
+}
+
+func (s *server) protocolServer(all []tools.Tool) *mcp.Server {
+	c := s.guard.Contract()
+	server := mcp.NewServer(&mcp.Implementation{Name: "dcgen", Title: c.Name, Version: c.Version}, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		// The instructions are one caller's.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
+	})
+	for _, tool := range all {
+		server.AddTool(&mcp.Tool{
+			Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema, OutputSchema: tool.OutputSchema,
+			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)},
+		}, s.callTool)
+	}
+	server.AddReceivingMiddleware(s.forCaller)
+	return server
+}
+
+var errInternal = &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"}
+
+// forCaller runs each method as the request's caller, and for as long as the request lasts.
+func (s *server) forCaller(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.Logger.ErrorContext(ctx, "dcgen: panic", "method", method, "cause", cause, "stack", string(debug.Stack()))
+				result, err = nil, errInternal
+			}
+		}()
+		from := ctx.Value(requestKey{}).(request)
+		ctx, cancel := context.WithCancel(contract.WithPrincipal(ctx, from.principal))
+		defer cancel()
+		defer context.AfterFunc(from.lifetime, cancel)()
+		if result, err = next(ctx, method, req); err != nil {
+			return result, err
+		}
+		switch result := result.(type) {
+		case *mcp.InitializeResult:
+			result.Instructions = tools.Prompt(ctx, s.guard)
+		case *mcp.DiscoverResult:
+			result.Instructions = tools.Prompt(ctx, s.guard)
+		}
+		return result, nil
+	}
+}
+
+// bytesPerToken is a rough figure for JSON. The server cannot see the model's own count.
+const bytesPerToken = 4
+
+func (s *server) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	kit, err := s.kitFor(contract.Principal(ctx))
+	if err != nil {
+		return nil, err
+	}
+	answer, err := kit.Call(ctx, req.Params.Name, req.Params.Arguments)
+	if err != nil {
+		answer.Text = err.Error()
+	}
+	// An answer is charged before it is sent, so that a crash cannot make it free.
+	if !errors.As(err, new(*session.ExhaustedError)) && !errors.As(err, new(*session.StoreError)) {
+		tokens := int64(len(answer.Text)+bytesPerToken-1) / bytesPerToken
+		if refusal := kit.Session().ChargeAnswer(context.WithoutCancel(ctx), tokens); refusal != nil {
+			err, answer.Text = refusal, "BLOCKED: "+refusal.Error()
+		}
+	}
+	if fault, ok := errors.AsType[*session.StoreError](err); ok {
+		s.Logger.ErrorContext(ctx, "dcgen: the budget store failed", "error", fault.Err)
+		answer.Text = "ERROR: " + fault.Error()
+	}
+	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}, IsError: err != nil}
+	if err == nil {
+		result.StructuredContent = answer.JSON
+	}
+	return result, nil
+}

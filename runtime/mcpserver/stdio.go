@@ -1,0 +1,136 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// grace is how long calls under way may take to finish once the server is told to stop.
+const grace = 5 * time.Second
+
+func (s *server) serveStream(ctx context.Context, in io.Reader, out io.Writer) error {
+	stream := &lines{out: out, incoming: make(chan jsonrpc.Message), closed: make(chan struct{}), answered: make(chan struct{}, 1)}
+	go stream.readAll(in)
+	err := s.mcp.Run(withRequest(ctx, s.Principal), stream)
+	if ctx.Err() == nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+// lines is a message on each line. The SDK's own transport ends at the first
+// line that it cannot read, and drops the answers that are due when input ends.
+type lines struct {
+	incoming chan jsonrpc.Message
+	closed   chan struct{}
+	close    sync.Once
+	answered chan struct{}
+
+	mutex sync.Mutex
+	out   io.Writer
+	due   int
+}
+
+func (l *lines) Connect(context.Context) (mcp.Connection, error) { return l, nil }
+func (l *lines) SessionID() string                               { return "" }
+
+func (l *lines) Close() error {
+	l.close.Do(func() { close(l.closed) })
+	return nil
+}
+
+func (l *lines) readAll(in io.Reader) {
+	defer close(l.incoming)
+	reader := bufio.NewReaderSize(in, maxMessage)
+	for {
+		line, err := reader.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			for errors.Is(err, bufio.ErrBufferFull) {
+				_, err = reader.ReadSlice('\n')
+			}
+			_ = l.send(refusal(nil, errTooLarge), 0) // a broken output ends the session at the next answer
+		} else if len(bytes.TrimSpace(line)) > 0 {
+			l.receive(bytes.Clone(line))
+		}
+		if err != nil {
+			l.drain()
+			return
+		}
+	}
+}
+
+func (l *lines) receive(line []byte) {
+	message, cause := decode(line)
+	if cause != nil {
+		_ = l.send(refusal(line, cause), 0)
+		return
+	}
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
+		l.mutex.Lock()
+		l.due++
+		l.mutex.Unlock()
+	}
+	select {
+	case l.incoming <- message:
+	case <-l.closed:
+	}
+}
+
+func (l *lines) drain() {
+	for deadline := time.After(grace); ; {
+		l.mutex.Lock()
+		due := l.due
+		l.mutex.Unlock()
+		if due <= 0 {
+			return
+		}
+		select {
+		case <-l.answered:
+		case <-deadline:
+			return
+		}
+	}
+}
+
+func (l *lines) Read(ctx context.Context) (jsonrpc.Message, error) {
+	select {
+	case message, ok := <-l.incoming:
+		if ok {
+			return message, nil
+		}
+	case <-l.closed:
+	case <-ctx.Done():
+	}
+	return nil, io.EOF
+}
+
+func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
+	data, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	if _, isAnswer := message.(*jsonrpc.Response); isAnswer {
+		return l.send(data, 1)
+	}
+	return l.send(data, 0)
+}
+
+func (l *lines) send(data []byte, answers int) error {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	_, err := l.out.Write(append(data, '\n'))
+	l.due -= answers
+	select {
+	case l.answered <- struct{}{}:
+	default:
+	}
+	return err
+}
