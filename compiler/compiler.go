@@ -52,6 +52,8 @@ type Project struct {
 	Dialect  dialect.Dialect
 	// Scenarios are in the order of their files.
 	Scenarios []gate.Scenario
+	// Policies are the central ones, after the project's overrides.
+	Policies []gate.CentralPolicy
 
 	checked check.Result
 	goNames yamlfile.Map[yamlfile.String]

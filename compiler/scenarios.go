@@ -38,12 +38,15 @@ func (b *build) compileScenarios() {
 		b.diags.Add(pos, diag.ChecksNothing, "%s has no .json, .yaml or .yml scenario, so the gate would check nothing", dir)
 	}
 	set := scenario.Load(files, &b.diags)
+	central, overrides := b.config.PolicyFiles()
+	policies := scenario.LoadPolicies(central, overrides, &b.diags)
 	if contractIsSound {
 		set.Check(b.project.Contract, &b.diags)
+		policies.Check(b.project.Contract, set.Scenarios, &b.diags)
 	} else {
 		set.CheckAlone(&b.diags)
 	}
-	b.project.Scenarios = set.Scenarios
+	b.project.Scenarios, b.project.Policies = set.Scenarios, policies.ForGate()
 }
 
 // generateSuite adds the package's tests to out.
@@ -56,7 +59,7 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 	if b.failed() || b.config.File == "" {
 		return nil
 	}
-	suite := emit.Suite{Package: name, Scenarios: b.project.Scenarios}
+	suite := emit.Suite{Package: name, Scenarios: b.project.Scenarios, Policies: b.project.Policies}
 	if suite.Root, err = gatefiles.Relative(out.Dir, b.config.Dir()); err != nil {
 		return err
 	}
@@ -73,7 +76,7 @@ func (b *build) generateSuite(out *Output, name string, agent *gopkg.Func) (err 
 		return err
 	}
 	suite.Settings = b.config.GateSettings(&b.diags)
-	suite.Links.Database = suite.Settings.HasDatabase()
+	suite.Links.Database, suite.Links.Backend = suite.Settings.HasDatabase(), suite.Settings.Governance.Backend
 	if len(suite.Scenarios) > 0 && b.config.Agent.IsSet() {
 		suite.Links.AgentPath, suite.Links.AgentName = agent.ImportPath, agent.Name
 	}
@@ -103,8 +106,16 @@ func (b *build) inputs() (in gatefiles.Inputs, err error) {
 			return in, err
 		}
 	}
-	if len(b.project.Scenarios) > 0 {
-		in.ScenariosDir, err = gatefiles.Relative(b.config.Dir(), b.config.Scenarios())
+	if len(b.project.Scenarios) == 0 {
+		return in, nil
 	}
+	central, overrides := b.config.PolicyFiles()
+	for _, path := range []string{central.V, overrides.V} {
+		if path, err = gatefiles.Relative(b.config.Dir(), path); err != nil {
+			return in, err
+		}
+		in.Optional = append(in.Optional, path)
+	}
+	in.ScenariosDir, err = gatefiles.Relative(b.config.Dir(), b.config.Scenarios())
 	return in, err
 }

@@ -7,4 +7,4 @@ import (
 	"github.com/dcgen/dcgen/internal/cli"
 )
 
-func main() { os.Exit(cli.Main()) }
+func main() { os.Exit(cli.Main(cli.Cloud{})) }

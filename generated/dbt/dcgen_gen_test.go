@@ -27,10 +27,7 @@ func TestDatabase(t *testing.T) {
 	gatetest.Database(t, gatetest.Suite{
 		Project:  dcgenProject,
 		Contract: generated.Contract(),
-		Settings: gatetest.Settings{
-			DatabaseURL: "duckdb:",
-			Seed:        "seed.sql",
-		},
+		Settings: gatetest.Settings{DatabaseURL: "duckdb:", Seed: "seed.sql"},
 		Code: gatetest.Code{
 			Dialect: dialect.Dialect(),
 			Open: func(ctx context.Context, source gatetest.Source) (adapter.Adapter, error) {

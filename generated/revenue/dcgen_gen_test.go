@@ -25,11 +25,11 @@ func TestGate(t *testing.T) {
 			RecordingsDir: ".dcgen/recordings",
 			DatabaseURL:   "duckdb:",
 			Seed:          "seed.sql",
-			BaselineDir:   ".dcgen/baselines",
 			Profiles: map[string]gate.Thresholds{
 				"default":    {MinSimilarity: 0.9, MinScore: 90.0, RequireBaseline: true},
 				"production": {MinSimilarity: 0.98, MinScore: 90.0, RequireBaseline: true},
 			},
+			Governance: gatetest.Governance{BaselineDir: ".dcgen/baselines", AuditDir: ".dcgen/audit", RegistryDir: ".dcgen/registry", AuthDir: ".dcgen/auth"},
 		},
 		Code: gatetest.Code{
 			Agent:   agent.Answer,
@@ -54,10 +54,7 @@ func TestDatabase(t *testing.T) {
 	gatetest.Database(t, gatetest.Suite{
 		Project:  dcgenProject,
 		Contract: generated.Contract(),
-		Settings: gatetest.Settings{
-			DatabaseURL: "duckdb:",
-			Seed:        "seed.sql",
-		},
+		Settings: gatetest.Settings{DatabaseURL: "duckdb:", Seed: "seed.sql"},
 		Code: gatetest.Code{
 			Dialect: dialect.Dialect(),
 			Open: func(ctx context.Context, source gatetest.Source) (adapter.Adapter, error) {
@@ -74,6 +71,7 @@ var dcgenProject = gatetest.Project{
 	Dir: "../../examples/revenue",
 	Inputs: gatetest.Inputs{
 		Files:        []string{"dcgen.yaml", "contract.yml", "catalog.yml", "semantic.yml"},
+		Optional:     []string{".dcgen/policies/central.yaml", ".dcgen/policies/overrides.yaml"},
 		ScenariosDir: "scenarios",
 	},
 	Digest: "af621a1bb67f4c42ab6fd4708cbc218dea5142e1b3bba2ee880037c416911927",

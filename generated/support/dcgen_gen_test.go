@@ -17,10 +17,10 @@ func TestGate(t *testing.T) {
 		Settings: gatetest.Settings{
 			Executor:      "./agent.Answer",
 			RecordingsDir: ".dcgen/recordings",
-			BaselineDir:   ".dcgen/baselines",
 			Profiles: map[string]gate.Thresholds{
 				"default": {MinSimilarity: 0.8, MinScore: 80.0, RequireBaseline: true},
 			},
+			Governance: gatetest.Governance{BaselineDir: ".dcgen/baselines", AuditDir: ".dcgen/audit", RegistryDir: ".dcgen/registry", AuthDir: ".dcgen/auth"},
 		},
 		Code: gatetest.Code{Agent: agent.Answer},
 	})
@@ -30,6 +30,7 @@ var dcgenProject = gatetest.Project{
 	Dir: "../../examples/support",
 	Inputs: gatetest.Inputs{
 		Files:        []string{"dcgen.yaml"},
+		Optional:     []string{".dcgen/policies/central.yaml", ".dcgen/policies/overrides.yaml"},
 		ScenariosDir: "scenarios",
 	},
 	Digest: "408a9e34fa9edbae0fc57232649f84b472804086aac9a3e9a41a6eee319cbca5",

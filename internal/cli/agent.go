@@ -76,9 +76,15 @@ func (a *app) execute(cmd *cobra.Command, run *gateRun) (*gaterun.Outcome, error
 	a.log().Info("running", "agent", run.job.Settings.Executor, "scenarios", len(run.job.Scenarios))
 	run.job.ShowProgress = !a.verbose && isatty.IsTerminal(os.Stderr.Fd())
 	outcome, err := run.start(ctx, a)
-	switch {
-	case err != nil:
+	if err != nil {
 		return &gaterun.Outcome{}, unavailable(err)
+	}
+	for _, warning := range outcome.Warnings {
+		a.warn(warning)
+	}
+	switch {
+	case outcome.Denied:
+		return outcome, verdict(errors.New(outcome.Failure))
 	case outcome.Unavailable:
 		return outcome, unavailable(errors.New(outcome.Failure))
 	case outcome.Failure != "":
@@ -102,5 +108,5 @@ func (run *gateRun) start(ctx context.Context, a *app) (outcome *gaterun.Outcome
 	open := func(ctx context.Context, source dbsource.Source) (adapter.Adapter, error) {
 		return dburl.OpenSource(ctx, source)
 	}
-	return gaterun.Execute(ctx, run.job, gaterun.Code{Dialect: run.dialect, Open: open}), os.Chdir(here)
+	return gaterun.Execute(ctx, run.job, gaterun.Code{Dialect: run.dialect, Open: open, OpenStore: a.cloud.Stores[run.job.Settings.Governance.Backend]}), os.Chdir(here)
 }

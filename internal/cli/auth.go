@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"text/tabwriter"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/govern/auth"
 )
 
@@ -34,33 +36,43 @@ func group(name, about string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-func (c *authCommands) command(use, about string, args int, run func(*cobra.Command, *auth.Store, []string) error) *cobra.Command {
+func (c *authCommands) command(use, about string, args int, run func(context.Context, *state.Accounts, []string) error) *cobra.Command {
 	return &cobra.Command{Use: use, Short: about, Args: cobra.ExactArgs(args), RunE: func(cmd *cobra.Command, args []string) error {
-		cfg, err := c.loadConfig()
+		g, err := c.settings()
 		if err != nil {
 			return err
 		}
-		return run(cmd, auth.Dir(cmp.Or(c.dir, cfg.AuthDir())), args)
+		accounts, err := g.Accounts(c.warn)
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), accounts, args)
 	}}
+}
+
+func (c *authCommands) settings() (state.Governance, error) {
+	g, err := c.governance()
+	g.AuthDir = cmp.Or(c.dir, g.AuthDir)
+	return g, err
 }
 
 func (c *authCommands) userAdd() *cobra.Command {
 	var user auth.User
-	cmd := c.command("add ID", "Add a user", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
+	cmd := c.command("add ID", "Add a user", 1, func(ctx context.Context, store *state.Accounts, args []string) error {
 		user.ID = args[0]
-		return c.done(store.AddUser(cmd.Context(), user), "added %s, whom contracts know as %s", user.ID, user.Principal())
+		return c.done(store.AddUser(ctx, user), "added %s, whom contracts know as %s", user.ID, user.Principal())
 	})
 	cmd.Aliases = []string{"create"}
 	cmd.Flags().StringVar(&user.Email, "email", "", "the `address` by which contracts know the user (default the id)")
 	cmd.Flags().StringVar((*string)(&user.Role), "role", string(auth.Viewer), "viewer, developer, approver or admin")
-	cmd.Flags().StringVar(&user.Tenant, "tenant", auth.DefaultTenant, "the user's `tenant`")
+	cmd.Flags().StringVar(&user.Tenant, "tenant", "", "the user's `tenant` (default your own, or default)")
 	return cmd
 }
 
 func (c *authCommands) userList() *cobra.Command {
 	var tenant string
 	var format *choice
-	cmd := c.command("list", "List the users", 0, func(_ *cobra.Command, store *auth.Store, _ []string) error {
+	cmd := c.command("list", "List the users", 0, func(_ context.Context, store *state.Accounts, _ []string) error {
 		users, err := store.Users()
 		if err != nil {
 			return err
@@ -73,7 +85,7 @@ func (c *authCommands) userList() *cobra.Command {
 }
 
 func (c *authCommands) userGet() *cobra.Command {
-	return c.command("get ID", "Print a user as JSON", 1, func(_ *cobra.Command, store *auth.Store, args []string) error {
+	return c.command("get ID", "Print a user as JSON", 1, func(_ context.Context, store *state.Accounts, args []string) error {
 		user, err := store.User(args[0])
 		if err != nil {
 			return err
@@ -83,14 +95,14 @@ func (c *authCommands) userGet() *cobra.Command {
 }
 
 func (c *authCommands) userSetRole() *cobra.Command {
-	return c.command("set-role ID ROLE", "Change a user's role", 2, func(cmd *cobra.Command, store *auth.Store, args []string) error {
-		return c.done(store.SetRole(cmd.Context(), args[0], auth.Role(args[1])), "%s is now %s", args[0], args[1])
+	return c.command("set-role ID ROLE", "Change a user's role", 2, func(ctx context.Context, store *state.Accounts, args []string) error {
+		return c.done(store.SetRole(ctx, args[0], auth.Role(args[1])), "%s is now %s", args[0], args[1])
 	})
 }
 
 func (c *authCommands) userRemove() *cobra.Command {
-	cmd := c.command("remove ID", "Remove a user, and revoke their keys", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
-		return c.done(store.RemoveUser(cmd.Context(), args[0]), "removed %s", args[0])
+	cmd := c.command("remove ID", "Remove a user, and revoke their keys", 1, func(ctx context.Context, store *state.Accounts, args []string) error {
+		return c.done(store.RemoveUser(ctx, args[0]), "removed %s", args[0])
 	})
 	cmd.Aliases = []string{"delete"}
 	return cmd

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,18 +10,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/govern/auth"
 )
-
-func keyID(key auth.Key) string { return key.Hash[:min(len(key.Hash), auth.IDLength)] }
 
 func (c *authCommands) keyCreate() *cobra.Command {
 	var description string
 	var lifetime time.Duration
-	cmd := c.command("create USER", "Make a key, and print it this once", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
-		secret, key, err := store.CreateKey(cmd.Context(), args[0], description, lifetime)
+	cmd := c.command("create USER", "Make a key, and print it this once", 1, func(ctx context.Context, store *state.Accounts, args []string) error {
+		secret, key, err := store.CreateKey(ctx, args[0], description, lifetime)
 		if err == nil {
-			fmt.Fprintf(c.stderr, "This is the key %s. It cannot be shown again.\n", keyID(key))
+			fmt.Fprintf(c.stderr, "This is the key %s. It cannot be shown again.\n", key.ID())
 		}
 		return c.done(err, "%s", secret)
 	})
@@ -37,7 +37,7 @@ type listedKey struct {
 
 func (c *authCommands) keyList() *cobra.Command {
 	var format *choice
-	cmd := c.command("list", "List the keys by their ids", 0, func(_ *cobra.Command, store *auth.Store, _ []string) error {
+	cmd := c.command("list", "List the keys by their ids", 0, func(_ context.Context, store *state.Accounts, _ []string) error {
 		keys, err := store.Keys()
 		if err != nil {
 			return err
@@ -47,11 +47,11 @@ func (c *authCommands) keyList() *cobra.Command {
 			state := "active"
 			if !key.Active {
 				state = "revoked"
-			} else if !key.ExpiresAt.IsZero() && time.Now().After(key.ExpiresAt) {
+			} else if key.Expired() {
 				state = "expired"
 			}
 			day, _, _ := strings.Cut(key.CreatedAt, "T")
-			listed, rows = append(listed, listedKey{keyID(key), key}), append(rows, []string{keyID(key), key.UserID, state, day, key.Description})
+			listed, rows = append(listed, listedKey{key.ID(), key}), append(rows, []string{key.ID(), key.UserID, state, day, key.Description})
 		}
 		if format.value == "json" {
 			return c.printJSON(listed)
@@ -63,24 +63,28 @@ func (c *authCommands) keyList() *cobra.Command {
 }
 
 func (c *authCommands) keyCheck() *cobra.Command {
-	return c.command("check", "Read a key from stdin, and print its user", 0, func(_ *cobra.Command, store *auth.Store, _ []string) error {
+	return &cobra.Command{Use: "check", Short: "Read a key from stdin, and print its user", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		g, err := c.settings()
+		if err != nil {
+			return err
+		}
 		secret, err := io.ReadAll(io.LimitReader(c.stdinText(), 1024))
 		if err != nil {
 			return err
 		}
-		user, err := store.Authenticate(strings.TrimSpace(string(secret)))
+		user, err := auth.Dir(g.AuthDir).Authenticate(strings.TrimSpace(string(secret)))
 		if errors.Is(err, auth.ErrInvalidKey) {
 			return verdict(err)
 		} else if err != nil {
 			return err
 		}
 		return c.printJSON(user)
-	})
+	}}
 }
 
 func (c *authCommands) keyRevoke() *cobra.Command {
-	return c.command("revoke ID", "Revoke a key, given by its id or itself", 1, func(cmd *cobra.Command, store *auth.Store, args []string) error {
-		key, err := store.RevokeKey(cmd.Context(), args[0])
-		return c.done(err, "revoked %s, a key of %s", keyID(key), key.UserID)
+	return c.command("revoke ID", "Revoke a key, given by its id or itself", 1, func(ctx context.Context, store *state.Accounts, args []string) error {
+		key, err := store.RevokeKey(ctx, args[0])
+		return c.done(err, "revoked %s, a key of %s", key.ID(), key.UserID)
 	})
 }

@@ -1,16 +1,16 @@
 package cli
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/internal/report"
 	"github.com/dcgen/dcgen/internal/yamlfile"
-	"github.com/dcgen/dcgen/runtime/gate"
 )
 
 func (a *app) baselineCommand() *cobra.Command {
@@ -43,17 +43,18 @@ type savedBaseline struct {
 
 func (a *app) saveBaselines(cmd *cobra.Command, run *gateRun) error {
 	outcome, err := a.execute(cmd, run)
-	saved := map[string]bool{}
-	for _, id := range outcome.Saved {
-		saved[id] = true
-		location := cmp.Or(run.job.BaselineFile, yamlfile.Resolve(run.config.Dir(), gate.Dir(run.job.Settings.BaselineDir).Path(id)))
+	for _, id := range slices.Sorted(maps.Keys(outcome.Saved)) {
+		location := outcome.Saved[id]
+		if run.job.Settings.Governance.Backend == "" {
+			location = yamlfile.Resolve(run.config.Dir(), location)
+		}
 		err = errors.Join(err, json.NewEncoder(a.stdout).Encode(savedBaseline{"saved " + id, id, run.job.Settings.Executor, location}))
 	}
 	if err != nil {
 		return err
 	}
 	for _, result := range outcome.Report.Results {
-		if saved[result.ScenarioID] {
+		if outcome.Saved[result.ScenarioID] != "" {
 			continue
 		}
 		remedy := " (--force saves it anyway)"

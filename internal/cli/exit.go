@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/gate"
 )
 
 // The exit codes besides 0.
 const (
-	exitVerdict     = 1 // compile errors, a blocked query, a failed gate
+	exitVerdict     = 1 // compile errors, a blocked query, a failed gate, a refused caller
 	exitUsage       = 2 // bad usage, or input that cannot be read
-	exitUnavailable = 3 // an agent, model or database could not be reached
+	exitUnavailable = 3 // an agent, model, database or bucket could not be reached
 )
 
 // exitError gives an error its exit code. Without err, the command has already
@@ -41,7 +43,10 @@ func exitCode(err error) int {
 	if marked, ok := errors.AsType[*exitError](err); ok {
 		return marked.code
 	}
-	if errors.Is(err, adapter.ErrUnavailable) || errors.Is(err, context.Canceled) {
+	if errors.Is(err, state.ErrDenied) {
+		return exitVerdict
+	}
+	if errors.Is(err, adapter.ErrUnavailable) || errors.Is(err, gate.ErrUnavailable) || errors.Is(err, context.Canceled) {
 		return exitUnavailable
 	}
 	return exitUsage

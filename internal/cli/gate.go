@@ -87,6 +87,8 @@ func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, err
 	var diags diag.List
 	set := scenario.Load(files, &diags)
 	set.Check(job.Contract, &diags)
+	job.Scenarios = set.Scenarios
+	run.applyPolicies(&diags)
 	if err := a.report(diag.Text, diags.Sorted()); err != nil {
 		return nil, err
 	}
@@ -99,16 +101,21 @@ func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, err
 	if f.baselineFile != "" && len(job.Scenarios) > 1 {
 		return nil, errors.New("--baseline-file is for one scenario")
 	}
-	for path, setting := range map[*string]*string{&f.baselineDir: &job.Settings.BaselineDir, &f.baselineFile: &job.BaselineFile} {
-		if *path == "" {
-			continue
-		}
-		if *setting, err = filepath.Abs(*path); err != nil {
-			return nil, err
-		}
+	if err := f.chooseBaselines(job); err != nil {
+		return nil, err
 	}
 	job.Save = save
 	return run, f.apply(job)
+}
+
+func (f *gateFlags) chooseBaselines(job *gaterun.Job) (err error) {
+	if f.baselineFile == "" {
+		return useBaselineDir(&job.Settings.Governance, f.baselineDir)
+	}
+	if job.BaselineFile, err = filepath.Abs(f.baselineFile); err != nil {
+		return err
+	}
+	return useBaselineDir(&job.Settings.Governance, filepath.Dir(job.BaselineFile))
 }
 
 // scenarioFiles expands folders, and lists each file once.

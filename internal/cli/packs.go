@@ -78,7 +78,8 @@ func (a *app) packsRunCommand() *cobra.Command {
 		for _, s := range pack {
 			run.job.Scenarios = append(run.job.Scenarios, scenario.Parse(s.ID+".json", s.File(), &diags))
 		}
-		run.job.Settings.BaselineDir, strictness.format = "", cmp.Or(strictness.format, "markdown")
+		run.applyPolicies(&diags)
+		run.job.NoBaselines, strictness.format = true, cmp.Or(strictness.format, "markdown")
 		if err := errors.Join(a.report(diag.Text, diags.Sorted()), agent.apply(run.job)); err != nil {
 			return err
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/dcgen/dcgen/internal/config"
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/state"
 )
 
 // app is what every command shares.
@@ -24,11 +25,18 @@ type app struct {
 	stdout, stderr io.Writer
 	configPath     string
 	verbose        bool
+	cloud          Cloud
+}
+
+// Cloud is what dcgen-cloud links in, and dcgen does not.
+type Cloud struct {
+	// Stores are by storage.backend.
+	Stores map[string]state.CloudOpener
 }
 
 // Main runs the command line and returns its exit code.
-func Main() int {
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+func Main(cloud Cloud) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, cloud: cloud}
 	root := a.root()
 	root.SetArgs(expandFlagPrefixes(root, os.Args[1:]))
 	err := root.Execute()
@@ -64,6 +72,7 @@ func (a *app) root() *cobra.Command {
 		a.pullCommand(), a.diffCommand(), a.vetCommand(), a.schemaCommand(),
 		a.inspectCommand(), a.queryCommand(), a.promptCommand(), a.serveCommand(), a.authCommand(),
 		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
+		a.lifecycleCommand(), a.policyCommand(),
 	)
 	return root
 }

@@ -35,12 +35,14 @@ func (f *verdictFlags) register(cmd *cobra.Command, withBaselines bool) {
 	if withBaselines {
 		flags.StringVar(&f.env, "env", "default", "thresholds `profile`")
 		flags.BoolVar(&f.thresholds.RequireBaseline, "require-baseline", false, "fail a scenario that has no baseline")
+		flags.BoolVar(&f.thresholds.RequireApproval, "require-approval", false, "fail a scenario that has no approved baseline")
 		flags.BoolVar(&f.semantic, "semantic", false, "measure similarity by embeddings")
 	}
 }
 
 func (f *verdictFlags) apply(cmd *cobra.Command, job *gaterun.Job) (err error) {
 	if cmd.Flag("env") != nil {
+		job.Profile = f.env
 		if job.Thresholds, err = job.Settings.Profile(f.env); err != nil {
 			return err
 		}
@@ -52,6 +54,7 @@ func (f *verdictFlags) apply(cmd *cobra.Command, job *gaterun.Job) (err error) {
 		job.Thresholds.MinScore = f.thresholds.MinScore
 	}
 	job.Thresholds.RequireBaseline = job.Thresholds.RequireBaseline || f.thresholds.RequireBaseline
+	job.Thresholds.RequireApproval = job.Thresholds.RequireApproval || f.thresholds.RequireApproval
 	if f.semantic {
 		job.Settings.Drift.Method = gate.Embeddings
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/dcgen/dcgen/internal/config"
 	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/govern/auth"
 	"github.com/dcgen/dcgen/runtime/guard"
@@ -24,6 +25,7 @@ type serveFlags struct {
 	database       *dbFlags
 	oidc           mcpserver.OIDC
 	authDir, state string
+	audit          bool
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -44,6 +46,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags.DurationVar(&f.SessionIdle, "session-idle", mcpserver.DefaultSessionIdle, "renew a caller's retries, tokens and time after this long with no call")
 	flags.DurationVar(&f.CostWindow, "cost-window", mcpserver.DefaultCostWindow, "renew a caller's cost budget this often")
 	flags.BoolVar(&f.Strict, "strict-session", false, "stop a caller, until their budget renews, at the first query that breaks a block rule")
+	flags.BoolVar(&f.audit, "audit", false, "write every decision on a query to the audit log")
 	cmd.MarkFlagsRequiredTogether("oidc-issuer", "oidc-audience")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if f.SessionIdle <= 0 || f.CostWindow <= 0 {
@@ -57,32 +60,43 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := f.chooseCallers(cfg); err != nil {
+		governance, err := a.governance()
+		if err != nil {
+			return err
+		}
+		governance.AuthDir = cmp.Or(f.authDir, governance.AuthDir)
+		if err := f.chooseCallers(governance); err != nil {
 			return err
 		}
 		ctx, stop := interruptible(cmd)
 		defer stop()
+		if f.audit {
+			if f.Audit, err = governance.QueryLog(ctx, g.Contract().Name, a.warn); err != nil {
+				return err
+			}
+		}
 		return a.serve(ctx, g, cfg, f)
 	}
 	return cmd
 }
 
 // chooseCallers asks for keys wherever the project has users, so that forgetting a flag opens nothing.
-func (f *serveFlags) chooseCallers(cfg *config.Config) error {
+func (f *serveFlags) chooseCallers(g state.Governance) error {
 	if f.oidc != (mcpserver.OIDC{}) {
 		f.OIDC = &f.oidc
 	}
-	if f.authDir == "" && (f.Addr == "" || f.Principal != "") {
+	required := g.AuthRequired && f.Addr != ""
+	if f.authDir == "" && !required && (f.Addr == "" || f.Principal != "") {
 		return nil
 	}
-	keys := auth.Dir(cmp.Or(f.authDir, cfg.AuthDir()))
+	keys := auth.Dir(g.AuthDir)
 	switch users, err := keys.Users(); {
 	case err != nil:
 		return err
 	case len(users) > 0:
 		f.Keys = keys
-	case f.authDir != "":
-		return fmt.Errorf("%s has no users; add one with dcgen auth user add", f.authDir)
+	case f.authDir != "" || required && f.OIDC == nil:
+		return fmt.Errorf("%s has no users; add one with dcgen auth user add", g.AuthDir)
 	}
 	return nil
 }

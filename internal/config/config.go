@@ -32,7 +32,8 @@ type Config struct {
 	// StaleAfterDays makes the generated tests fail on a definition whose review is older.
 	StaleAfterDays yamlfile.Value[int] `yaml:"stale_after_days"`
 
-	Gate `yaml:",inline"`
+	Gate   `yaml:",inline"`
+	Govern `yaml:",inline"`
 }
 
 // Database says where queries run.

@@ -21,7 +21,6 @@ type Gate struct {
 	// DefaultTags has no effect, here or in ContractOps, whose files have it.
 	DefaultTags   yamlfile.OneOrMany[string] `yaml:"default_tags"`
 	AgentTimeout  yamlfile.Float             `yaml:"agent_timeout_seconds"`
-	Storage       storage                    `yaml:"storage"`
 	Thresholds    yamlfile.Map[profile]      `yaml:"thresholds"`
 	Executor      endpoint                   `yaml:"executor"`
 	Judge         model                      `yaml:"judge"`
@@ -57,18 +56,11 @@ type model struct {
 	URL   string          `yaml:"url"`
 }
 
-type storage struct {
-	Backend  yamlfile.String `yaml:"backend" enum:"local,s3,gcs,gs"`
-	BasePath string          `yaml:"base_path"`
-	Bucket   string          `yaml:"bucket"`
-	Prefix   string          `yaml:"prefix"`
-	Region   string          `yaml:"region"`
-}
-
 type profile struct {
 	MinSimilarity   yamlfile.Float `yaml:"min_similarity"`
 	MinScore        yamlfile.Float `yaml:"min_score"`
 	RequireBaseline yamlfile.Bool  `yaml:"require_baseline"`
+	RequireApproval yamlfile.Bool  `yaml:"require_approval"`
 }
 
 type drift struct {
@@ -81,20 +73,8 @@ type drift struct {
 
 const maxAgentTimeout = 24 * time.Hour
 
-func (c *Config) stateDir() string {
-	if c.Legacy {
-		return ".contractops"
-	}
-	return ".dcgen"
-}
-
-// AuthDir is the folder of the project's users and keys.
-func (c *Config) AuthDir() string { return c.Path(c.stateDir() + "/auth") }
-
 // GateSettings resolves the gate's keys, and reports their mistakes. Paths stay relative to Dir.
 func (c *Config) GateSettings(diags *diag.List) gaterun.Settings {
-	c.refuseUnsupported(diags)
-	stateDir := c.stateDir()
 	if t := c.AgentTimeout; t.IsSet() && (t.V < 0.001 || t.V > maxAgentTimeout.Seconds()) {
 		diags.Add(t.Pos, diag.BadValue, "agent_timeout_seconds must be from 0.001 to %v", maxAgentTimeout.Seconds())
 	}
@@ -118,18 +98,12 @@ func (c *Config) GateSettings(diags *diag.List) gaterun.Settings {
 		Judge:            executor.Config{Name: c.Judge.Model.V, URL: c.Judge.URL},
 		Embeddings:       executor.Config{Name: c.Embeddings.Model.V, URL: c.Embeddings.URL},
 		Drift:            c.drift(),
-		RecordingsDir:    filepath.ToSlash(cmp.Or(c.RecordingsDir, stateDir+"/recordings")),
+		RecordingsDir:    c.statePath(c.RecordingsDir, "recordings"),
 		DatabaseURL:      c.Database.URL.V,
 		Seed:             filepath.ToSlash(c.Database.Seed.V),
-		BaselineDir:      filepath.ToSlash(cmp.Or(c.Storage.BasePath, stateDir+"/baselines")),
+		Governance:       c.Governance(diags),
 		Timeout:          time.Duration(c.AgentTimeout.V * float64(time.Second)),
 		Profiles:         c.profiles(diags),
-	}
-}
-
-func (c *Config) refuseUnsupported(diags *diag.List) {
-	if backend := c.Storage.Backend; backend.Or("local") != "local" {
-		diags.Add(backend.Pos, diag.Unsupported, "this version of dcgen keeps baselines in a local folder only")
 	}
 }
 
@@ -172,6 +146,7 @@ func (p profile) over(base gate.Thresholds) gate.Thresholds {
 		MinSimilarity:   p.MinSimilarity.Or(base.MinSimilarity),
 		MinScore:        p.MinScore.Or(base.MinScore),
 		RequireBaseline: p.RequireBaseline.Or(base.RequireBaseline),
+		RequireApproval: p.RequireApproval.Or(base.RequireApproval),
 	}
 }
 

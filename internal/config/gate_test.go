@@ -32,7 +32,7 @@ func TestProfilesInheritExceptUnderContractOps(t *testing.T) {
 	}{"dcgen.yaml": {0.5, ".dcgen/baselines"}, "contractops.yaml": {0.85, ".contractops/baselines"}} {
 		settings, found := gateSettings(t, name, content)
 		assert.Empty(t, found)
-		assert.Equal(t, want.baselines, settings.BaselineDir)
+		assert.Equal(t, want.baselines, settings.Governance.BaselineDir)
 		assert.Equal(t, gate.Thresholds{MinSimilarity: want.similarity, MinScore: 60}, settings.Profiles["nightly"])
 		_, err := settings.Profile("prod")
 		assert.ErrorContains(t, err, "there are default, nightly")

@@ -38,6 +38,8 @@ var (
 	GoNameClash        = define("go-name-clash", Error, "Two names become one Go name. An entry in `go_names` settles it. Only `generate` reports this.")
 	BadAgent           = define("bad-agent", Error, "The `agent` function is missing, cannot be imported or has the wrong type.")
 
+	LockedPolicy  = define("locked-policy", Warning, "An override would replace or weaken a locked policy, and is ignored. `policy validate` fails on it.")
+	IdlePolicy    = define("idle-policy", Warning, "A central policy asserts nothing.")
 	ChecksNothing = define("checks-nothing", Error, "A scenario has no assertion, an assertion is empty, or a scenarios folder has no scenario.")
 	BadRegex      = define("bad-regex", Error, "A pattern in a scenario is not a regular expression in Python's syntax.")
 	BadSchema     = define("bad-schema", Error, "A `json_schema` is not a valid JSON Schema, or refers to something outside itself.")

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -60,6 +61,8 @@ func isScenario(name string) bool {
 // slashes, and are relative to the project's folder.
 type Inputs struct {
 	Files []string
+	// Optional files count if they exist.
+	Optional []string
 	// ScenariosDir is scanned afresh, so that a new file counts.
 	ScenariosDir string
 	// CubeDirs are scanned afresh too.
@@ -72,6 +75,11 @@ func (in Inputs) Digest(root string) (string, error) {
 	files := make([]string, len(in.Files))
 	for i, file := range in.Files {
 		files[i] = filepath.Join(root, file)
+	}
+	for _, file := range in.Optional {
+		if _, err := os.Stat(filepath.Join(root, file)); !errors.Is(err, fs.ErrNotExist) {
+			files = append(files, filepath.Join(root, file))
+		}
 	}
 	if in.ScenariosDir != "" {
 		scenarios, err := Scan(filepath.Join(root, in.ScenariosDir))

@@ -10,10 +10,12 @@ import (
 	"os"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/dialect"
 	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/gate/baseline"
 	"github.com/dcgen/dcgen/runtime/guard"
 )
 
@@ -24,14 +26,18 @@ type Code struct {
 	// Dialect and Open are nil in a project without a contract or a database.
 	Dialect dialect.Dialect
 	Open    func(context.Context, dbsource.Source) (adapter.Adapter, error)
+	// OpenStore is nil unless the baselines are in a cloud whose client is linked.
+	OpenStore state.CloudOpener
 }
 
 // Job is one run, as plain data.
 type Job struct {
 	Settings      Settings
+	Profile       string
 	Thresholds    gate.Thresholds
 	Contract      *contract.Contract
 	Scenarios     []gate.Scenario
+	Policies      []gate.CentralPolicy
 	Parallel      int
 	Trials        int
 	PassThreshold *float64
@@ -39,6 +45,8 @@ type Job struct {
 	Tape string
 	// BaselineFile is the one scenario's baseline, in place of the folder's.
 	BaselineFile string
+	// NoBaselines compares with none.
+	NoBaselines bool
 	// ShowProgress draws a bar on stderr.
 	ShowProgress bool
 	// Save makes each answer its scenario's baseline, in place of comparing them.
@@ -51,21 +59,22 @@ type Job struct {
 type Run struct {
 	*gate.Gate
 	job   *Job
-	store gate.Store
+	state *state.State
+	store *baseline.Store
 	db    adapter.Adapter
 }
 
 // Prepare opens the database and loads the baselines. It calls no agent.
-func Prepare(ctx context.Context, job *Job, code Code) (*Run, error) {
-	r := &Run{job: job, store: gate.Dir(job.Settings.BaselineDir)}
-	if job.BaselineFile != "" {
-		r.store = gate.File(job.BaselineFile)
+func Prepare(ctx context.Context, job *Job, code Code, warn func(string)) (*Run, error) {
+	r := &Run{job: job}
+	if err := r.openState(ctx, code, warn); err != nil {
+		return nil, err
 	}
 	config := gate.Config{
 		Agent: code.Agent, Executor: job.Settings.Executor, Timeout: job.Settings.Timeout, Parallel: job.Parallel,
-		Drift: job.Settings.Drift, Trials: job.Trials, PassThreshold: job.PassThreshold,
+		Drift: job.Settings.Drift, Trials: job.Trials, PassThreshold: job.PassThreshold, Policies: job.Policies,
 	}
-	if !job.Save && job.Settings.BaselineDir != "" {
+	if !job.Save && !job.NoBaselines {
 		config.Baselines = r.store
 	}
 	if !job.Save {
@@ -112,66 +121,10 @@ func (job *Job) Open(ctx context.Context, code Code) (adapter.Adapter, error) {
 	return db, nil
 }
 
-// Keep saves a result as its scenario's baseline if the job says to and the result deserves it.
-func (r *Run) Keep(ctx context.Context, result *gate.Result) (saved bool, err error) {
-	if !r.job.Save || result.Baseline() == nil || !result.Passed && !r.job.Force {
-		return false, nil
-	}
-	if err := r.store.Save(ctx, result.Baseline()); err != nil {
-		return false, fmt.Errorf("saving the baseline of %q: %w", result.ScenarioID, err)
-	}
-	return true, nil
-}
-
 // Close closes the database.
 func (r *Run) Close() error {
 	if db, ok := r.db.(io.Closer); ok {
 		return db.Close()
-	}
-	return nil
-}
-
-// Outcome is how a job ended, as plain data.
-type Outcome struct {
-	// Report is nil if the job did not start.
-	Report *gate.Report
-	// Saved lists the scenarios whose baselines were written.
-	Saved []string
-	// Failure says why there is no verdict, and Unavailable that the input is not at fault.
-	Failure     string
-	Unavailable bool
-}
-
-// Execute runs a whole job. A run that is stopped saves nothing.
-func Execute(ctx context.Context, job *Job, code Code) *Outcome {
-	o := &Outcome{}
-	if err := o.execute(ctx, job, code); err != nil {
-		o.Failure = err.Error()
-		o.Unavailable = ctx.Err() != nil || errors.Is(err, gate.ErrUnavailable) || errors.Is(err, adapter.ErrUnavailable)
-		if ctx.Err() != nil {
-			o.Failure = "interrupted"
-		}
-	}
-	return o
-}
-
-func (o *Outcome) execute(ctx context.Context, job *Job, code Code) error {
-	r, err := Prepare(ctx, job, code)
-	if err != nil {
-		return err
-	}
-	defer r.Close()
-	if o.Report, err = r.Run(ctx); err != nil {
-		return err
-	}
-	for _, result := range o.Report.Results {
-		saved, err := r.Keep(ctx, result)
-		if err != nil {
-			return err
-		}
-		if saved {
-			o.Saved = append(o.Saved, result.ScenarioID)
-		}
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func (job *Job) expects(test func(*gate.Expected) bool) bool {
 		if test(&s.Expected) || slices.ContainsFunc(s.Turns, func(turn gate.Turn) bool { return test(&turn.Expected) }) {
 			return true
 		}
+		if slices.ContainsFunc(job.Policies, func(p gate.CentralPolicy) bool { return p.Applies(s) && test(&p.Expected) }) {
+			return true
+		}
 	}
 	return false
 }

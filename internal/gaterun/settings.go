@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/gate"
 	"github.com/dcgen/dcgen/runtime/gate/executor"
 )
@@ -30,9 +31,9 @@ type Settings struct {
 	// DatabaseURL may hold ${VAR}, which is read when the database is opened.
 	DatabaseURL string
 	Seed        string
-	BaselineDir string
 	Timeout     time.Duration
 	Profiles    map[string]gate.Thresholds
+	Governance  state.Governance
 }
 
 // HasDatabase reports whether the settings name one.

@@ -38,7 +38,7 @@ type Harness struct {
 const gracePeriod = 5 * time.Second
 
 // Execute builds the program and has it run the job. It writes nothing into the
-// project but baselines. An error means that the agent could not be started.
+// project but its state. An error means that the agent could not be started.
 func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcome, error) {
 	work, err := os.MkdirTemp("", "dcgen-harness-")
 	if err != nil {
@@ -46,7 +46,7 @@ func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcom
 	}
 	defer os.RemoveAll(work)
 	program := h.program(work)
-	if err := h.build(ctx, work, program, job.Settings.HasDatabase()); err != nil {
+	if err := h.build(ctx, work, program, job.Settings); err != nil {
 		return nil, fmt.Errorf("cannot build the agent %s (have go generate and go mod tidy been run?): %w", h.Agent, err)
 	}
 	cmd := exec.CommandContext(ctx, program, work)
@@ -67,7 +67,7 @@ func (h Harness) program(work string) string {
 }
 
 // build compiles the program as if it lay in the project, which lets it import an internal package.
-func (h Harness) build(ctx context.Context, work, program string, database bool) error {
+func (h Harness) build(ctx context.Context, work, program string, settings gaterun.Settings) error {
 	dot := strings.LastIndexByte(h.Agent, '.')
 	pattern, name := h.Agent[:max(dot, 0)], h.Agent[dot+1:]
 	if !token.IsIdentifier(name) || pattern == "" {
@@ -78,7 +78,7 @@ func (h Harness) build(ctx context.Context, work, program string, database bool)
 		return err
 	}
 	f := jen.NewFile("main")
-	links := Links{AgentPath: importPath, AgentName: name, Dialect: h.Dialect, Database: database}
+	links := Links{AgentPath: importPath, AgentName: name, Dialect: h.Dialect, Database: settings.HasDatabase(), Backend: settings.Governance.Backend}
 	f.Func().Id("main").Params().Block(jen.Qual(GatetestPath, "Harness").Call(links.Code(f)))
 
 	const pkg = "dcgen_harness"

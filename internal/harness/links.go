@@ -21,6 +21,8 @@ type Links struct {
 	// Dialect is nil without a contract.
 	Dialect  dialect.Dialect
 	Database bool
+	// Backend is the cloud that holds the baselines, if one does.
+	Backend string
 }
 
 // Code spells the links as a gatetest.Code, for use in f.
@@ -30,6 +32,11 @@ func (l Links) Code(f *jen.File) *jen.Statement {
 	if l.AgentPath != "" {
 		f.ImportAlias(l.AgentPath, "agent")
 		fields[jen.Id("Agent")] = jen.Qual(l.AgentPath, l.AgentName)
+	}
+	if l.Backend != "" {
+		store := "github.com/dcgen/dcgen/runtime/gate/baseline/" + l.Backend
+		f.ImportName(store, l.Backend)
+		fields[jen.Id("OpenStore")] = jen.Qual(store, "Open")
 	}
 	if l.Dialect != nil {
 		f.ImportAlias(dialects.ImportPath(l.Dialect), "dialect")

@@ -130,17 +130,26 @@ func decode(root yamlfile.Node, diags *diag.List) gate.Scenario {
 }
 
 func (f *file) tags() []string {
-	var written, tags []string
-	if f.Tags.IsList() {
-		f.Tags.Decode(&written)
-	} else if !f.Tags.IsNull() {
-		var joined string
-		f.Tags.Decode(&joined)
-		written = strings.Split(joined, ",")
-	}
+	written := tagsOf(f.Tags)
 	if domain, ok := member(f.Metadata, "domain"); ok {
 		written = append(written, text(domain))
 	}
+	return tidyTags(written)
+}
+
+// tagsOf reads a list, or one text with commas.
+func tagsOf(n yamlfile.Node) (written []string) {
+	if n.IsList() {
+		n.Decode(&written)
+	} else if !n.IsNull() {
+		var joined string
+		n.Decode(&joined)
+		written = strings.Split(joined, ",")
+	}
+	return written
+}
+
+func tidyTags(written []string) (tags []string) {
 	for _, tag := range written {
 		if tag = strings.TrimSpace(tag); tag != "" && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)

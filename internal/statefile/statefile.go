@@ -39,21 +39,38 @@ func Decode(name string, data []byte, target any) error {
 		err = json.Unmarshal(data, target)
 	}
 	if err != nil {
-		return fmt.Errorf("%s is damaged; mend it or restore it: %w", name, err)
+		return Damaged(name, err)
 	}
 	return nil
 }
 
-// Write replaces a file whole or not at all. A new file is its owner's alone.
-func Write(path string, value any) error {
+// Damaged is the error of a file that cannot be used.
+func Damaged(name string, cause error) error {
+	return fmt.Errorf("%s is damaged; mend it or restore it: %w", name, cause)
+}
+
+// TooNew is the error of a file that a later release wrote.
+func TooNew(name string, version int) error {
+	return fmt.Errorf("%s has the format_version %d, which needs a newer dcgen", name, version)
+}
+
+// Encode is indented JSON, with a final newline.
+func Encode(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	err := encoder.Encode(value)
+	return text.Bytes(), err
+}
+
+// Write replaces a file whole or not at all. A new file is its owner's alone.
+func Write(path string, value any) error {
+	data, err := Encode(value)
+	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, &text)
+	return atomic.WriteFile(path, bytes.NewReader(data))
 }
 
 // Locked runs change while no other process, or goroutine, does so for dir. It creates dir.

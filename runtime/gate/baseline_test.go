@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/gate/baseline"
 )
 
-func storeWith(t *testing.T, s gate.Scenario, answer string) gate.Dir {
+func storeWith(t *testing.T, s gate.Scenario, answer string) *baseline.Store {
 	t.Helper()
-	store := gate.Dir(filepath.Join(t.TempDir(), "baselines"))
+	store := baseline.Dir(filepath.Join(t.TempDir(), "baselines"))
 	require.NoError(t, store.Save(t.Context(), run(t, gate.Config{Agent: saying(answer)}, s).Baseline()))
 	return store
 }
@@ -22,7 +23,7 @@ func storeWith(t *testing.T, s gate.Scenario, answer string) gate.Dir {
 func TestDriftAndScore(t *testing.T) {
 	s := lenient("../billing/refund")
 	store := storeWith(t, s, "Hello.\nYour refund is on its way.")
-	assert.FileExists(t, filepath.Join(string(store), ".._billing_refund.json"))
+	assert.Equal(t, ".._billing_refund.json", filepath.Base(store.Location(s.ID)))
 
 	near := run(t, gate.Config{Agent: saying("Hello.\nYour refund is on the way."), Baselines: store}, s)
 	assert.True(t, near.Passed)
@@ -52,7 +53,7 @@ func TestAChangedScenarioIsNotDrift(t *testing.T) {
 }
 
 func TestRequiredBaseline(t *testing.T) {
-	config := gate.Config{Agent: saying("Hi."), Baselines: gate.Dir(t.TempDir())}
+	config := gate.Config{Agent: saying("Hi."), Baselines: baseline.Dir(t.TempDir())}
 	assert.True(t, run(t, config, lenient("s")).Passed)
 
 	config.Thresholds = &gate.Thresholds{RequireBaseline: true}
@@ -69,14 +70,14 @@ func TestBaselineFiles(t *testing.T) {
 		contractOps:             "",
 		"\ufeff" + contractOps:  "",
 		contractOps[:50]:        "unexpected end",
-		"":                      "unexpected end",
+		"":                      "not a JSON object",
 		`{}`:                    "no run_result.output",
 		`{"format_version": 2}`: "needs a newer dcgen",
 		`{"run_result": {"scenario_id": "t", "output": ""}}`: `belongs to the scenario "t"`,
 	} {
 		dir := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "s.json"), []byte(content), 0o600))
-		config := gate.Config{Agent: saying("Café"), Baselines: gate.Dir(dir)}
+		config := gate.Config{Agent: saying("Café"), Baselines: baseline.Dir(dir)}
 		if want == "" {
 			assert.Equal(t, new(1.0), run(t, config, lenient("s")).Similarity)
 			continue

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/dcgen/dcgen/internal/statefile"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/gate/internal/pyregex"
 	"github.com/dcgen/dcgen/runtime/gate/internal/schema"
@@ -47,7 +48,7 @@ const (
 
 // Validate returns every mistake that New would refuse the scenarios for. The contract may be nil.
 func Validate(c *contract.Contract, scenarios []Scenario) []Mistake {
-	_, mistakes := compile(c, scenarios)
+	_, mistakes := compile(c, scenarios, nil)
 	return mistakes
 }
 
@@ -65,6 +66,8 @@ type assertion struct {
 	// turn counts from 1; 0 is the scenario as a whole.
 	turn  int
 	holds predicate
+	// warns says that a failure is only reported.
+	warns bool
 }
 
 // predicate decides an assertion, and says what is wrong if it fails. An error
@@ -119,7 +122,7 @@ type compiler struct {
 	plan        *plan
 }
 
-func compile(con *contract.Contract, scenarios []Scenario) ([]plan, []Mistake) {
+func compile(con *contract.Contract, scenarios []Scenario, central []CentralPolicy) ([]plan, []Mistake) {
 	c := &compiler{
 		contract: con, owners: make(map[string]string, len(scenarios)),
 		patterns: map[patternKey]*pyregex.Regexp{}, schemas: map[JSON]*schema.Schema{},
@@ -130,6 +133,11 @@ func compile(con *contract.Contract, scenarios []Scenario) ([]plan, []Mistake) {
 		c.index, c.plan, c.prefix = i, &plans[i], ""
 		c.id(scenarios[i].ID)
 		c.scenario(&scenarios[i])
+		for j := range central {
+			if central[j].Applies(&scenarios[i]) {
+				c.central(&central[j])
+			}
+		}
 	}
 	return plans, c.mistakes
 }
@@ -139,18 +147,18 @@ const maxIDBytes = 200
 
 func (c *compiler) id(id string) {
 	// Folded, because macOS and Windows take such names for one file.
-	file := words.Fold(baselineName(id))
+	file := words.Fold(statefile.Stem(id))
 	switch owner, taken := c.owners[file]; {
 	case isBlank(id):
 		c.mistake("id", missingKey, "the id is blank")
 	case len(id) > maxIDBytes || strings.ContainsFunc(id, unicode.IsControl):
 		c.mistake("id", badValue, "an id names a baseline file, so it is one line of at most %d bytes", maxIDBytes)
-	case strings.HasSuffix(file, "__lifecycle.json"):
+	case strings.HasSuffix(file, "__lifecycle"):
 		c.mistake("id", badValue, "an id may not end in __lifecycle, which names a baseline's approvals")
 	case taken && owner == id:
 		c.mistake("id", repeatedName, "another scenario has the id %q", id)
 	case taken:
-		c.mistake("id", repeatedName, "the ids %q and %q would share the baseline file %s", owner, id, baselineName(id))
+		c.mistake("id", repeatedName, "the ids %q and %q would share the baseline file %s.json", owner, id, statefile.Stem(id))
 	default:
 		c.owners[file] = id
 	}

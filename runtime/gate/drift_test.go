@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,12 +12,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/gate/baseline"
 )
 
 // against runs a scenario whose baseline is what was said before.
 func against(t *testing.T, before gate.Baseline, config gate.Config) *gate.Result {
 	t.Helper()
-	before.ScenarioID, config.Baselines = "s", gate.Dir(t.TempDir())
+	before.ScenarioID, config.Baselines = "s", baseline.Dir(t.TempDir())
 	require.NoError(t, config.Baselines.Save(t.Context(), &before))
 	return run(t, config, lenient("s"))
 }
@@ -54,29 +53,6 @@ func TestDriftThatSimilarityCannotSee(t *testing.T) {
 		}
 	}
 	assert.True(t, against(t, gate.Baseline{Output: strings.Replace(answer, "50", "50.00", 1)}, gate.Config{Agent: saying(answer)}).Passed)
-}
-
-func TestExpiredBaselineIsAbsentUntilSavedAgain(t *testing.T) {
-	dir := t.TempDir()
-	store, lifecycle := gate.Dir(dir), filepath.Join(dir, "s__lifecycle.json")
-	baseline := &gate.Baseline{ScenarioID: "s", Output: "Hello."}
-	require.NoError(t, store.Save(t.Context(), baseline))
-	require.NoError(t, os.WriteFile(lifecycle, []byte(`{"state": "expired", "version": 2}`), 0o600))
-	_, err := store.Load(t.Context(), "s")
-	require.ErrorIs(t, err, gate.ErrNoBaseline)
-	_, err = gate.File(store.Path("s")).Load(t.Context(), "s")
-	require.NoError(t, err)
-
-	require.NoError(t, store.Save(t.Context(), baseline))
-	_, err = store.Load(t.Context(), "s")
-	require.NoError(t, err)
-	state, err := os.ReadFile(lifecycle)
-	require.NoError(t, err)
-	assert.JSONEq(t, `{"state": "draft", "version": 2}`, string(state))
-
-	require.NoError(t, os.WriteFile(lifecycle, []byte(`{"sta`), 0o600))
-	_, err = store.Load(t.Context(), "s")
-	require.ErrorContains(t, err, lifecycle)
 }
 
 // compass embeds a text by whether it speaks of north or of east.

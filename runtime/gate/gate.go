@@ -34,6 +34,8 @@ type Config struct {
 	Baselines Store
 	// Thresholds is nil for DefaultThresholds.
 	Thresholds *Thresholds
+	// Policies add their assertions to the scenarios that they apply to.
+	Policies []CentralPolicy
 	// Timeout bounds one answer. Zero is two minutes.
 	Timeout time.Duration
 	// Parallel is how many scenarios run at once. Zero is one.
@@ -85,7 +87,7 @@ func New(ctx context.Context, config Config, scenarios []Scenario) (*Gate, error
 	if config.Guard != nil {
 		c = config.Guard.Contract()
 	}
-	plans, mistakes := compile(c, scenarios)
+	plans, mistakes := compile(c, scenarios, config.Policies)
 	if len(mistakes) > 0 {
 		errs := make([]error, len(mistakes))
 		for i, m := range mistakes {
@@ -129,11 +131,14 @@ func (c *Config) validate() error {
 	return errors.Join(c.Thresholds.Validate(), c.Drift.validate())
 }
 
+// minLoaders is for stores that answer over a network.
+const minLoaders = 8
+
 func (g *Gate) loadBaselines(ctx context.Context) error {
 	if g.config.Baselines == nil {
 		return nil
 	}
-	return forEach(ctx, len(g.plans), runtime.GOMAXPROCS(0), func(ctx context.Context, i int) (err error) {
+	return forEach(ctx, len(g.plans), max(runtime.GOMAXPROCS(0), minLoaders), func(ctx context.Context, i int) (err error) {
 		p := &g.plans[i]
 		if p.baseline, err = g.config.Baselines.Load(ctx, p.ID); errors.Is(err, ErrNoBaseline) {
 			return nil

@@ -15,6 +15,7 @@ import (
 
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/gate"
+	"github.com/dcgen/dcgen/runtime/gate/baseline"
 )
 
 // lenient is a scenario that an empty answer would satisfy.
@@ -148,7 +149,7 @@ func TestAStoppedRunKeepsWhatIsDone(t *testing.T) {
 
 func BenchmarkTenThousandScenarios(b *testing.B) {
 	answer := strings.Repeat("Your parcel left the depot today. ", 6)
-	store := gate.Dir(b.TempDir())
+	store := baseline.Dir(b.TempDir())
 	scenarios := make([]gate.Scenario, 10_000)
 	for i := range scenarios {
 		scenarios[i] = gate.Scenario{ID: fmt.Sprint("s", i), Expected: expected{

@@ -96,6 +96,8 @@ type Query struct {
 	Ran bool
 	// Refusals are the guard's reasons for blocking it.
 	Refusals []string `json:",omitzero"`
+	// BlockedBy names the rules, or checks that are always on, that did.
+	BlockedBy []string `json:",omitzero"`
 }
 
 // Stability sums up a scenario's trials.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,8 @@ type Thresholds struct {
 	MinScore float64
 	// RequireBaseline fails a scenario that has none.
 	RequireBaseline bool
+	// RequireApproval also fails one whose baseline is a draft.
+	RequireApproval bool
 }
 
 // DefaultThresholds are a similarity of 0.85 and a score of 80, with baselines optional.
@@ -92,7 +95,7 @@ func (t *trial) play(ctx context.Context, r *Result) (err error) {
 	if t.turns, err = t.converse(ctx, t.plan.Scenario, t.client); err != nil {
 		return err
 	}
-	if r.Checks, err = t.check(ctx); err != nil {
+	if r.Checks, err = t.check(ctx, r); err != nil {
 		return err
 	}
 	r.describe(t.turns)
@@ -103,7 +106,7 @@ func (t *trial) play(ctx context.Context, r *Result) (err error) {
 	return t.judge(ctx, r)
 }
 
-func (t *trial) check(ctx context.Context) ([]Check, error) {
+func (t *trial) check(ctx context.Context, r *Result) ([]Check, error) {
 	checks := make([]Check, 0, len(t.plan.assertions))
 	evidenceOf := make([]*evidence, len(t.turns)+1)
 	for _, a := range t.plan.assertions {
@@ -114,7 +117,11 @@ func (t *trial) check(ctx context.Context) ([]Check, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", a.name, err)
 		}
-		checks = append(checks, Check{Name: a.name, Passed: passed, Detail: detail})
+		if !a.warns {
+			checks = append(checks, Check{Name: a.name, Passed: passed, Detail: detail})
+		} else if !passed {
+			r.Warnings = append(r.Warnings, a.name+": "+detail)
+		}
 	}
 	return checks, nil
 }
@@ -134,8 +141,11 @@ func (r *Result) describe(turns []trace) {
 		for _, finding := range call.Findings {
 			if finding.Level == contract.Block {
 				query.Refusals = append(query.Refusals, finding.String())
+				query.BlockedBy = append(query.BlockedBy, cmp.Or(finding.Rule, string(finding.Check)))
 			}
 		}
+		slices.Sort(query.BlockedBy)
+		query.BlockedBy = slices.Compact(query.BlockedBy)
 		r.Queries = append(r.Queries, query)
 	}
 }
@@ -173,11 +183,14 @@ func (t *trial) judge(ctx context.Context, r *Result) error {
 	r.PassRate = float64(len(r.Checks)-failed) / float64(len(r.Checks))
 	score := 100 * r.PassRate
 	switch b := p.baseline; {
-	case b == nil && limits.RequireBaseline:
+	case b == nil && (limits.RequireBaseline || limits.RequireApproval):
 		r.BaselineMissing = true
 		r.fail("This profile requires a baseline, and the scenario has none, or an expired one.")
 		return nil
 	case b == nil:
+	case limits.RequireApproval && !b.Approved:
+		r.fail("This profile requires an approved baseline, and the scenario's is a draft. Review it, and run dcgen lifecycle approve.")
+		return nil
 	case b.Input != "" && !sameText(b.Input, p.wholeInput()):
 		r.fail("The scenario's input has changed since its baseline was saved. Save a new baseline.")
 	case b.Input != "" && b.Principal != p.Principal:

@@ -75,7 +75,8 @@ func (s *server) forCaller(next mcp.MethodHandler) mcp.MethodHandler {
 const bytesPerToken = 4
 
 func (s *server) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	kit, err := s.kitFor(contract.Principal(ctx))
+	var decided tools.Call
+	kit, err := s.kitFor(contract.Principal(ctx), func(c tools.Call) { decided = c })
 	if err != nil {
 		return nil, err
 	}
@@ -93,6 +94,12 @@ func (s *server) callTool(ctx context.Context, req *mcp.CallToolRequest) (*mcp.C
 	if fault, ok := errors.AsType[*session.StoreError](err); ok {
 		s.Logger.ErrorContext(ctx, "dcgen: the budget store failed", "error", fault.Err)
 		answer.Text = "ERROR: " + fault.Error()
+	}
+	if s.Audit != nil && (decided.SQL != "" || decided.Decision() == tools.Blocked) {
+		if fault := s.Audit(context.WithoutCancel(ctx), decided); fault != nil {
+			s.Logger.ErrorContext(ctx, "dcgen: the audit log failed", "error", fault)
+			err, answer.Text = fault, "ERROR: the answer is withheld, because it could not be logged"
+		}
 	}
 	result := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: answer.Text}}, IsError: err != nil}
 	if err == nil {

@@ -51,6 +51,8 @@ type Config struct {
 	// Strict stops a caller, until their budget renews, at the first query that breaks a block rule.
 	Strict bool
 
+	// Audit, if set, is given each decision on a query before the caller is. If it fails, the answer is withheld.
+	Audit func(context.Context, tools.Call) error
 	// ToolOptions are for observers and tracing. The server sets the caller and the session.
 	ToolOptions []tools.Option
 	// Logger takes each decision, and the faults that callers are not told the details of.
@@ -151,7 +153,7 @@ func (s *server) currentGuard() (*guard.Guard, error) {
 }
 
 // kitFor is cheap, since all that lasts is in the guard and the store.
-func (s *server) kitFor(principal string) (*tools.Kit, error) {
+func (s *server) kitFor(principal string, observe func(tools.Call)) (*tools.Kit, error) {
 	g, err := s.currentGuard()
 	if err != nil {
 		return nil, err
@@ -162,5 +164,5 @@ func (s *server) kitFor(principal string) (*tools.Kit, error) {
 	if s.Strict {
 		options = append(options, session.Strict())
 	}
-	return tools.New(g, nil, append(slices.Clip(s.ToolOptions), tools.WithPrincipal(principal), tools.WithSession(session.New(g.Contract().Limits, options...)))...)
+	return tools.New(g, nil, append(slices.Clip(s.ToolOptions), tools.WithObserver(observe), tools.WithPrincipal(principal), tools.WithSession(session.New(g.Contract().Limits, options...)))...)
 }

@@ -6,3 +6,9 @@ agent: ./agent.Answer
 
 # ${VAR} in the URL is read when the database is opened.
 {{if not .URL}}# {{end}}database: {url: {{yaml (or .URL "${DATABASE_URL}")}}}
+
+# Choose a profile with DCGEN_ENV, or with dcgen run --env.
+thresholds:
+  default: {min_similarity: 0.85, min_score: 80}
+  staging: {min_similarity: 0.80, min_score: 75, require_baseline: true}
+  production: {min_similarity: 0.90, min_score: 85, require_baseline: true, require_approval: true}

@@ -13,4 +13,4 @@ database:
 thresholds:
   default: {min_similarity: 0.85, min_score: 80}
   staging: {min_similarity: 0.80, min_score: 75, require_baseline: true}
-  production: {min_similarity: 0.90, min_score: 85, require_baseline: true}
+  production: {min_similarity: 0.90, min_score: 85, require_baseline: true, require_approval: true}

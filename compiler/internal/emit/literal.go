@@ -5,9 +5,12 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/dcgen/dcgen/internal/harness"
 )
 
 // literal spells plain data as a Go expression, leaving out zero fields. It
@@ -126,6 +129,8 @@ func isScalar(t reflect.Type) bool {
 
 func typeName(t reflect.Type) *jen.Statement {
 	switch {
+	case strings.Contains(t.PkgPath(), "/internal/"): // gatetest has an alias for each
+		return jen.Qual(harness.GatetestPath, t.Name())
 	case t.PkgPath() != "":
 		return jen.Qual(t.PkgPath(), t.Name())
 	case t.Kind() == reflect.Slice:

@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"reflect"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/dcgen/dcgen/internal/gatefiles"
@@ -22,6 +20,7 @@ type Suite struct {
 
 	// Without Scenarios, the suite checks only the rules, and that the package is not stale.
 	Scenarios []gate.Scenario
+	Policies  []gate.CentralPolicy
 	Settings  gaterun.Settings
 	Links     harness.Links
 	// StaleAfterDays is nil when reviews may be of any age.
@@ -42,7 +41,7 @@ func (s *Suite) file() *jen.File {
 	// An external test package, because the agent imports the generated one.
 	f := newFile(s.Package + "_test")
 	f.ImportName(harness.GatetestPath, "gatetest")
-	f.ImportName(runtimePath+"gate", "gate")
+	f.ImportNames(map[string]string{runtimePath + "gate": "gate", runtimePath + "gate/baseline": "baseline", runtimePath + "govern/notify": "notify"})
 	if len(s.Scenarios) > 0 {
 		declare(f, "TestGate runs each scenario against the agent. See package gatetest for its settings.",
 			test("TestGate", "Run", s.gate(f)))
@@ -58,7 +57,7 @@ func (s *Suite) file() *jen.File {
 	}
 	declare(f, "", jen.Var().Id(projectVar).Op("=").Qual(harness.GatetestPath, "Project").Custom(lines,
 		jen.Id("Dir").Op(":").Lit(s.Root),
-		jen.Id("Inputs").Op(":").Add(aliased(s.Inputs)),
+		jen.Id("Inputs").Op(":").Add(literal(s.Inputs)),
 		jen.Id("Digest").Op(":").Lit(s.Digest),
 	))
 	if len(s.Scenarios) > 0 {
@@ -74,7 +73,7 @@ func (s *Suite) declareContractTests(f *jen.File) {
 			test("TestDatabase", "Database", jen.Qual(harness.GatetestPath, "Suite").Custom(lines,
 				jen.Id("Project").Op(":").Id(projectVar),
 				jen.Id("Contract").Op(":").Qual(s.ImportPath, "Contract").Call(),
-				jen.Id("Settings").Op(":").Add(aliased(gaterun.Settings{DatabaseURL: s.Settings.DatabaseURL, Seed: s.Settings.Seed})),
+				jen.Id("Settings").Op(":").Add(literal(gaterun.Settings{DatabaseURL: s.Settings.DatabaseURL, Seed: s.Settings.Seed})),
 				jen.Id("Code").Op(":").Add(links.Code(f)),
 			)))
 	}
@@ -88,10 +87,13 @@ func (s *Suite) gate(f *jen.File) *jen.Statement {
 	return jen.Qual(harness.GatetestPath, "Suite").CustomFunc(lines, func(g *jen.Group) {
 		g.Id("Project").Op(":").Id(projectVar)
 		g.Id("Scenarios").Op(":").Id(scenariosVar)
+		if len(s.Policies) > 0 {
+			g.Id("Policies").Op(":").Add(literal(s.Policies))
+		}
 		if s.Links.Dialect != nil {
 			g.Id("Contract").Op(":").Qual(s.ImportPath, "Contract").Call()
 		}
-		g.Id("Settings").Op(":").Add(aliased(s.Settings))
+		g.Id("Settings").Op(":").Add(literal(s.Settings))
 		g.Id("Code").Op(":").Add(s.Links.Code(f))
 	})
 }
@@ -99,10 +101,4 @@ func (s *Suite) gate(f *jen.File) *jen.Statement {
 func test(name, runner string, argument jen.Code) *jen.Statement {
 	return jen.Func().Id(name).Params(jen.Id("t").Op("*").Qual("testing", "T")).Block(
 		jen.Qual(harness.GatetestPath, runner).Call(jen.Id("t"), argument))
-}
-
-// aliased spells a value of an internal type by the alias that gatetest has for it.
-func aliased(value any) *jen.Statement {
-	v := reflect.ValueOf(value)
-	return jen.Qual(harness.GatetestPath, v.Type().Name()).Custom(lines, elements(v)...)
 }

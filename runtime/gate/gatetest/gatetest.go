@@ -9,6 +9,7 @@
 //	DCGEN_TAPE=record   record the models' traffic; "replay" serves it back
 //	DCGEN_TRIALS=N      run each scenario N times, of which the share DCGEN_PASS_THRESHOLD must pass
 //	DCGEN_SHARD=I/N     run only this share of the scenarios
+//	DCGEN_API_KEY=KEY   say who runs it, where the project requires that
 package gatetest
 
 import (
@@ -25,6 +26,7 @@ import (
 	"github.com/dcgen/dcgen/internal/gatefiles"
 	"github.com/dcgen/dcgen/internal/gaterun"
 	"github.com/dcgen/dcgen/internal/report"
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/gate"
 )
@@ -34,6 +36,8 @@ type (
 	Inputs = gatefiles.Inputs
 	// Settings are the project file's gate keys.
 	Settings = gaterun.Settings
+	// Governance is those of them that say where state is kept.
+	Governance = state.Governance
 	// Code is the agent, and the dialect and adapter that its tools need.
 	Code = gaterun.Code
 	// Source says what database to open.
@@ -55,6 +59,7 @@ type Suite struct {
 	Code      Code
 	Contract  *contract.Contract
 	Scenarios []gate.Scenario
+	Policies  []gate.CentralPolicy
 }
 
 // UpToDate stops the test if the project's files have changed since the package was generated.
@@ -101,9 +106,10 @@ func Run(t *testing.T, suite Suite) {
 			check(t, file.Close())
 		}()
 	}
-	run, err := gaterun.Prepare(t.Context(), job, suite.Code)
+	run, err := gaterun.Prepare(t.Context(), job, suite.Code, func(message string) { t.Log("warning:", message) })
 	check(t, err)
 	defer run.Close()
+	defer func() { check(t, run.Conclude(t.Context(), outcome)) }()
 	for _, s := range job.Scenarios {
 		t.Run(s.ID, func(t *testing.T) {
 			result, err := run.RunScenario(t.Context(), s.ID)
@@ -112,10 +118,10 @@ func Run(t *testing.T, suite Suite) {
 				t.Fatalf("could not run: %v", err)
 			}
 			outcome.Results = append(outcome.Results, result)
-			saved, err := run.Keep(t.Context(), result)
+			location, err := run.Keep(t.Context(), result)
 			check(t, err)
 			switch {
-			case saved:
+			case location != "":
 				t.Log("saved as the baseline")
 			case !result.Passed:
 				fmt.Fprintf(t.Output(), "%s\n%s\n", s.Description, report.Failure(result))
@@ -128,7 +134,7 @@ func Run(t *testing.T, suite Suite) {
 }
 
 func (s *Suite) job() (*gaterun.Job, error) {
-	job := &gaterun.Job{Settings: s.Settings, Contract: s.Contract, Tape: os.Getenv("DCGEN_TAPE")}
+	job := &gaterun.Job{Settings: s.Settings, Contract: s.Contract, Policies: s.Policies, Profile: os.Getenv("DCGEN_ENV"), Tape: os.Getenv("DCGEN_TAPE")}
 	switch update := os.Getenv("DCGEN_UPDATE"); update {
 	case "", "0", "false":
 	case "1", "true", "force":
@@ -150,7 +156,7 @@ func (s *Suite) job() (*gaterun.Job, error) {
 	if job.Scenarios, err = gaterun.Shard(s.Scenarios, os.Getenv("DCGEN_SHARD")); err != nil {
 		return nil, err
 	}
-	job.Thresholds, err = s.Settings.Profile(os.Getenv("DCGEN_ENV"))
+	job.Thresholds, err = s.Settings.Profile(job.Profile)
 	return job, err
 }
 

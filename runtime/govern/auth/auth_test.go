@@ -29,7 +29,7 @@ func TestFilesOfContractOpsOpen(t *testing.T) {
 	_, err = auth.Dir(dir).Authenticate(hash)
 	require.ErrorIs(t, err, auth.ErrInvalidKey)
 
-	_, err = auth.Dir(dir).RevokeKey(t.Context(), hash[:auth.IDLength])
+	_, err = auth.Dir(dir).RevokeKey(t.Context(), hash[:12])
 	require.NoError(t, err)
 	saved, err := os.ReadFile(filepath.Join(dir, "api_keys.json"))
 	require.NoError(t, err)

@@ -18,7 +18,7 @@ import (
 
 // Key is what is kept of an API key. The key itself is not.
 type Key struct {
-	// Hash is the key's SHA-256 in hex. Its first IDLength digits name it in lists.
+	// Hash is the key's SHA-256 in hex.
 	Hash        string `json:"-"`
 	UserID      string `json:"user_id"`
 	Description string `json:"description"`
@@ -28,8 +28,13 @@ type Key struct {
 	ExpiresAt time.Time `json:"expires_at,omitzero"`
 }
 
-// IDLength is the least that is needed of a hash to name its key.
-const IDLength = 12
+// Expired reports whether the key's time is up.
+func (k Key) Expired() bool { return !k.ExpiresAt.IsZero() && !time.Now().Before(k.ExpiresAt) }
+
+// ID is enough of the hash to name the key.
+func (k Key) ID() string { return k.Hash[:min(len(k.Hash), idLength)] }
+
+const idLength = 12
 
 // ErrInvalidKey is wrapped by the refusal of a key that is unknown, revoked, expired or without its user.
 var ErrInvalidKey = errors.New("the API key is not valid")
@@ -77,17 +82,33 @@ func (s *Store) Keys() ([]Key, error) {
 	}), nil
 }
 
-// RevokeKey takes the key itself, or the start of its hash.
+// Key finds a key by itself, or by the start of its hash.
+func (s *Store) Key(keyOrID string) (Key, error) {
+	st, err := s.current()
+	if err != nil {
+		return Key{}, err
+	}
+	return st.key(keyOrID)
+}
+
+func (st *state) key(keyOrID string) (found Key, err error) {
+	matches, whole := 0, hash(keyOrID)
+	for _, key := range st.keys {
+		if key.Hash == whole || len(keyOrID) >= idLength && strings.HasPrefix(key.Hash, keyOrID) {
+			matches, found = matches+1, key
+		}
+	}
+	if matches != 1 {
+		return Key{}, fmt.Errorf("%d keys match; give the key itself, or at least %d digits of its id", matches, idLength)
+	}
+	return found, nil
+}
+
+// RevokeKey revokes the key that Key would find.
 func (s *Store) RevokeKey(ctx context.Context, keyOrID string) (revoked Key, err error) {
 	err = s.change(ctx, func(st *state) error {
-		matches, whole := 0, hash(keyOrID)
-		for _, key := range st.keys {
-			if key.Hash == whole || len(keyOrID) >= IDLength && strings.HasPrefix(key.Hash, keyOrID) {
-				matches, revoked = matches+1, key
-			}
-		}
-		if matches != 1 {
-			return fmt.Errorf("%d keys match; give the key itself, or at least %d digits of its id", matches, IDLength)
+		if revoked, err = st.key(keyOrID); err != nil {
+			return err
 		}
 		revoked.Active = false
 		st.keys[revoked.Hash] = revoked
@@ -124,7 +145,7 @@ func (s *Store) Authenticate(secret string) (User, error) {
 		return User{}, ErrInvalidKey
 	case !found.Active || !exists:
 		return User{}, fmt.Errorf("%w: it was revoked", ErrInvalidKey)
-	case !found.ExpiresAt.IsZero() && !time.Now().Before(found.ExpiresAt):
+	case found.Expired():
 		return User{}, fmt.Errorf("%w: it has expired", ErrInvalidKey)
 	}
 	return user, nil

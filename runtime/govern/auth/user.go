@@ -26,6 +26,11 @@ const (
 
 var roles = []Role{Viewer, Developer, Approver, Admin}
 
+// Includes reports whether r has the rights of another role.
+func (r Role) Includes(other Role) bool {
+	return slices.Contains(roles, other) && slices.Index(roles, r) >= slices.Index(roles, other)
+}
+
 func (r Role) validate() error {
 	if !slices.Contains(roles, r) {
 		return fmt.Errorf("%q is not a role; choose from %v", r, roles)

@@ -1,0 +1,90 @@
+package baseline
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/dcgen/dcgen/internal/statefile"
+	"github.com/dcgen/dcgen/runtime/gate"
+)
+
+// formatVersion is the newest of both kinds of file. ContractOps' have none.
+const formatVersion = 1
+
+type baselineFile struct {
+	FormatVersion  int       `json:"format_version"`
+	SavedAt        time.Time `json:"saved_at"`
+	Input          string    `json:"input"`
+	Principal      string    `json:"principal,omitempty"`
+	ContractDigest string    `json:"contract_digest,omitempty"`
+	ResultDigest   string    `json:"result_digest,omitempty"`
+	ResultRows     int       `json:"result_rows,omitempty"`
+	Run            savedRun  `json:"run_result"`
+}
+
+type savedRun struct {
+	ScenarioID string   `json:"scenario_id"`
+	Executor   string   `json:"executor"`
+	Output     *string  `json:"output"`
+	LatencyMS  int64    `json:"latency_ms"`
+	ToolCalls  []string `json:"tool_calls"`
+	Extra      struct{} `json:"extra"`
+}
+
+func encode(b *gate.Baseline) ([]byte, error) {
+	return statefile.Encode(baselineFile{
+		FormatVersion: formatVersion, SavedAt: cmp.Or(b.SavedAt, time.Now()).UTC().Truncate(time.Microsecond),
+		Input: b.Input, Principal: b.Principal, ContractDigest: b.ContractDigest, ResultDigest: b.ResultDigest, ResultRows: b.ResultRows,
+		Run: savedRun{
+			ScenarioID: b.ScenarioID, Executor: b.Executor, Output: &b.Output,
+			LatencyMS: b.Latency.Milliseconds(), ToolCalls: append([]string{}, b.ToolCalls...),
+		},
+	})
+}
+
+func decode(location string, data []byte, scenarioID string) (*gate.Baseline, error) {
+	var f baselineFile
+	err := statefile.Decode(location, data, &f)
+	switch {
+	case f.FormatVersion > formatVersion:
+		return nil, statefile.TooNew(location, f.FormatVersion)
+	case err != nil:
+		return nil, err
+	case f.Run.Output == nil:
+		return nil, fmt.Errorf("%s is not a baseline: it has no run_result.output", location)
+	}
+	if err := checkOwner(location, f.Run.ScenarioID, scenarioID); err != nil {
+		return nil, err
+	}
+	return &gate.Baseline{
+		ScenarioID: cmp.Or(scenarioID, f.Run.ScenarioID), Executor: f.Run.Executor, SavedAt: f.SavedAt,
+		Input: f.Input, Principal: f.Principal, ContractDigest: f.ContractDigest, ResultDigest: f.ResultDigest, ResultRows: f.ResultRows,
+		Output: *f.Run.Output, Latency: time.Duration(f.Run.LatencyMS) * time.Millisecond, ToolCalls: f.Run.ToolCalls,
+	}, nil
+}
+
+func checkOwner(location, owner, wanted string) error {
+	if owner != "" && wanted != "" && norm.NFC.String(owner) != norm.NFC.String(wanted) {
+		return fmt.Errorf("%s belongs to the scenario %q", location, owner)
+	}
+	return nil
+}
+
+// hash covers a baseline's values, and so survives new line ends and indentation. It is
+// empty for none. Approvals store it: a field that is added must not change it while unset.
+func hash(b *gate.Baseline) string {
+	if b == nil {
+		return ""
+	}
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%d %d %d\n", b.SavedAt.UnixMicro(), b.Latency.Milliseconds(), b.ResultRows)
+	for _, text := range append([]string{b.Executor, b.Input, b.Principal, b.ContractDigest, b.ResultDigest, b.Output}, b.ToolCalls...) {
+		fmt.Fprintf(sum, "%d:%s\n", len(text), text)
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:16])
+}
