@@ -1,9 +1,14 @@
-// Package audit is a hash-chained log of decisions and changes.
+// Package audit is a hash-chained log of decisions and changes, in ContractOps' format.
+//
+// Each event holds the hash of the one before, so an edit, a removal or a change of order shows.
+// A head file beside the log names the last event, so a cut tail shows too. With a key the head
+// is signed, and the chain cannot be rebuilt by someone who lacks it. Any number of processes
+// may write and read at once.
 package audit
 
 import (
-	"context"
 	"encoding/json"
+	"path/filepath"
 	"time"
 )
 
@@ -16,14 +21,17 @@ const (
 	BaselineExpiration = "baseline_expiration"
 	KeyChange          = "key_change"
 	UserChange         = "user_change"
+	RegistryChange     = "registry_change"
+	LogSeal            = "log_seal"
 )
 
-// Event is one line of the log. Append sets Time, if it is zero, and the hashes.
+// Event is one line of the log, of at most 16 MiB. It is written with the present time,
+// if Time is zero, and with hashes that Append works out.
 type Event struct {
 	Time              time.Time
 	Type              string
 	ScenarioID, Actor string
-	// Details is a JSON object.
+	// Details is a JSON object, or nil for an empty one.
 	Details        json.RawMessage
 	PrevHash, Hash string
 }
@@ -37,5 +45,11 @@ type Log struct {
 	Warn func(message string)
 }
 
-// Append adds events. With none, it only checks that it could.
-func (l *Log) Append(ctx context.Context, events ...Event) error { return nil }
+func (l *Log) path() string     { return filepath.Join(l.Dir, "audit.jsonl") }
+func (l *Log) headPath() string { return filepath.Join(l.Dir, "audit.head.json") }
+
+func (l *Log) warn(message string) {
+	if l.Warn != nil {
+		l.Warn(message)
+	}
+}
