@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-//go:embed init draft
+//go:embed all:init all:draft
 var files embed.FS
 
 // Init yields the path and content of each file of a new project. Go files are

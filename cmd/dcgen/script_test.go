@@ -36,7 +36,7 @@ func runScripts(t *testing.T, dir string, variables ...string) {
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,
 		UpdateScripts: os.Getenv("DCGEN_TEST_UPDATE") != "",
-		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gomod": gomod},
+		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gomod": gomod, "keep": keep},
 		Condition: func(name string) (bool, error) {
 			if name != "cgo" {
 				return false, errors.New("unknown condition")
@@ -65,6 +65,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+// keep puts the last command's output in a variable: keep KEY.
+func keep(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
 }
 
 // gomod makes the work folder the module example.com/app, which uses this checkout.

@@ -60,7 +60,7 @@ func (n Metric_Marts_Rides) String() string {
 
 // Definition returns what the contract says of it.
 func (n Metric_Marts_Rides) Definition() contract.Metric {
-	return gen.Definition(compiledPackage.Metric(string(n)))
+	return compiledPackage.Metric(string(n))
 }
 
 // Reach_Marts_Rides is a column that the metrics of "marts.rides" can be grouped and
@@ -74,8 +74,8 @@ func (Column_Marts_Rides) reachedFrom_Marts_Rides()    {}
 func (Column_Marts_Stations) reachedFrom_Marts_Rides() {}
 
 // By starts a query of the metric, grouped by any of the columns that it reaches.
-func (n Metric_Marts_Rides) By(columns ...Reach_Marts_Rides) tools.Selection[Metric_Marts_Rides, Reach_Marts_Rides] {
-	return tools.Selection[Metric_Marts_Rides, Reach_Marts_Rides]{}.With(n).By(columns...)
+func (n Metric_Marts_Rides) By(columns ...Reach_Marts_Rides) *tools.Selection[Metric_Marts_Rides, Reach_Marts_Rides] {
+	return new(tools.Selection[Metric_Marts_Rides, Reach_Marts_Rides]).With(n).By(columns...)
 }
 
 // Query computes the metric over all the rows that the caller may see.

@@ -61,7 +61,7 @@ func (n Metric_Analytics_Orders) String() string {
 
 // Definition returns what the contract says of it.
 func (n Metric_Analytics_Orders) Definition() contract.Metric {
-	return gen.Definition(compiledPackage.Metric(string(n)))
+	return compiledPackage.Metric(string(n))
 }
 
 // Reach_Analytics_Orders is a column that the metrics of "analytics.orders" can be grouped
@@ -75,8 +75,8 @@ func (Column_Analytics_Orders) reachedFrom_Analytics_Orders()    {}
 func (Column_Analytics_Customers) reachedFrom_Analytics_Orders() {}
 
 // By starts a query of the metric, grouped by any of the columns that it reaches.
-func (n Metric_Analytics_Orders) By(columns ...Reach_Analytics_Orders) tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders] {
-	return tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders]{}.With(n).By(columns...)
+func (n Metric_Analytics_Orders) By(columns ...Reach_Analytics_Orders) *tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders] {
+	return new(tools.Selection[Metric_Analytics_Orders, Reach_Analytics_Orders]).With(n).By(columns...)
 }
 
 // Query computes the metric over all the rows that the caller may see.

@@ -45,7 +45,7 @@ func TestGateKeyMistakes(t *testing.T) {
 		"thresholds: {ci: {min_score: -1}}":           diag.BadValue,
 		"thresholds: {ci: {min_scor: 1}}":             diag.UnknownKey,
 		"agent_timeout_seconds: 0":                    diag.BadValue,
-		"storage: {backend: s3, bucket: b}":           diag.Unsupported,
+		"storage: {backend: s3}":                      diag.MissingKey,
 		"default_executor: gpt":                       diag.BadValue,
 		"{agent: ./a.B, default_executor: http}":      diag.ConflictingKeys,
 	} {

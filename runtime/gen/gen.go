@@ -79,8 +79,10 @@ func (p *Package) NewTools(db adapter.Adapter, opts ...tools.Option) (*tools.Kit
 	return tools.New(g, db, opts...)
 }
 
-// Metric finds a metric's definition.
-func (p *Package) Metric(name string) (contract.Metric, bool) { return p.metrics(name) }
+// Metric finds a metric's definition. Each table's metric type calls it, so inlining it would slow the build.
+//
+//go:noinline
+func (p *Package) Metric(name string) contract.Metric { return Definition(p.metrics(name)) }
 
 // Domain finds a domain's definition.
 func (p *Package) Domain(name string) (contract.Domain, bool) { return p.domains(name) }

@@ -48,8 +48,11 @@ func (p *Package) declareEnum(f *jen.File, typeName string, kind check.Kind, ite
 }
 
 func declareDefinition(f *jen.File, typeName, definition string) {
-	declare(f, "Definition returns what the contract says of it.", method(typeName, "Definition").Qual(contractPath, definition).Block(
-		jen.Return(jen.Qual(genPath, "Definition").Call(state(definition).Call(jen.String().Call(jen.Id("n")))))))
+	found := state(definition).Call(jen.String().Call(jen.Id("n")))
+	if definition != "Metric" {
+		found = jen.Qual(genPath, "Definition").Call(found)
+	}
+	declare(f, "Definition returns what the contract says of it.", method(typeName, "Definition").Qual(contractPath, definition).Block(jen.Return(found)))
 }
 
 // declareMetrics types each metric by its table, which decides the columns that

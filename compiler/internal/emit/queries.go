@@ -67,8 +67,8 @@ func declareEntryPoints(f *jen.File, metric, reach string) {
 	selection := jen.Qual(toolsPath, "Selection").Types(jen.Id(metric), jen.Id(reach))
 	receiver := func() *jen.Statement { return jen.Func().Params(jen.Id("n").Id(metric)) }
 	declare(f, "By starts a query of the metric, grouped by any of the columns that it reaches.",
-		receiver().Id("By").Params(jen.Id("columns").Op("...").Id(reach)).Add(selection).Block(
-			jen.Return(selection.Clone().Values().Dot("With").Call(jen.Id("n")).Dot("By").Call(jen.Id("columns").Op("...")))))
+		receiver().Id("By").Params(jen.Id("columns").Op("...").Id(reach)).Op("*").Add(selection).Block(
+			jen.Return(jen.New(selection.Clone()).Dot("With").Call(jen.Id("n")).Dot("By").Call(jen.Id("columns").Op("...")))))
 	declare(f, "Query computes the metric over all the rows that the caller may see.",
 		receiver().Id("Query").Params(jen.Id("ctx").Qual("context", "Context"), jen.Id("kit").Op("*").Qual(toolsPath, "Kit")).
 			Params(jen.Op("*").Qual(toolsPath, "Rows"), jen.Error()).Block(
