@@ -1,0 +1,15 @@
+// Command dcgen-cloud is dcgen with the clients of S3 and Google Cloud Storage linked in.
+package main
+
+import (
+	"os"
+
+	"github.com/dcgen/dcgen/internal/cli"
+	"github.com/dcgen/dcgen/internal/state"
+	"github.com/dcgen/dcgen/runtime/gate/baseline/gcs"
+	"github.com/dcgen/dcgen/runtime/gate/baseline/s3"
+)
+
+func main() {
+	os.Exit(cli.Main(cli.Cloud{Stores: map[string]state.CloudOpener{"s3": s3.Open, "gcs": gcs.Open}}))
+}
