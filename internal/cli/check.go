@@ -14,23 +14,26 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	var choice gateFlags
 	var strictness verdictFlags
+	var posts githubFlags
 	cmd := &cobra.Command{
 		Use:   "check [path]",
 		Short: "Run one scenario, and show its checks, answer and diff",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := a.prepareGate(&choice, args, false)
-			if err != nil {
-				return err
+			if err == nil && len(run.job.Scenarios) != 1 {
+				err = fmt.Errorf("check takes one scenario, and this is %d; name one with --scenario, or use run", len(run.job.Scenarios))
 			}
-			if n := len(run.job.Scenarios); n != 1 {
-				return fmt.Errorf("check takes one scenario, and this is %d; name one with --scenario, or use run", n)
+			var end gateEnd
+			if err == nil {
+				end, err = a.judge(cmd, run, &strictness, checkFormat)
 			}
-			return a.runGate(cmd, run, &strictness, checkFormat)
+			return a.publish(cmd, posts, run, end, err)
 		},
 	}
 	choice.register(cmd, "scenario")
 	strictness.register(cmd, true)
+	posts.register(cmd)
 	return cmd
 }
 

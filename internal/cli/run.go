@@ -67,42 +67,58 @@ func (f *verdictFlags) apply(cmd *cobra.Command, job *gaterun.Job) (err error) {
 func (a *app) runCommand() *cobra.Command {
 	var choice gateFlags
 	var strictness verdictFlags
+	var posts githubFlags
 	cmd := &cobra.Command{
 		Use:   "run [path...]",
 		Short: "Run scenarios against the agent, and fail if any does",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := a.prepareGate(&choice, args, false)
-			if err != nil {
-				return err
+			var end gateEnd
+			if err == nil {
+				end, err = a.judge(cmd, run, &strictness, report.Lookup)
 			}
-			return a.runGate(cmd, run, &strictness, report.Lookup)
+			return a.publish(cmd, posts, run, end, err)
 		},
 	}
 	choice.register(cmd, "scenarios")
 	strictness.register(cmd, true)
+	posts.register(cmd)
 	return cmd
 }
 
+// gateEnd is how far a gate got. Without a verdict, it may still have a report of what finished.
+type gateEnd struct {
+	report  *gate.Report
+	format  report.Format
+	decided bool
+}
+
 func (a *app) runGate(cmd *cobra.Command, run *gateRun, f *verdictFlags, lookup func(string) (report.Format, error)) error {
+	_, err := a.judge(cmd, run, f, lookup)
+	return err
+}
+
+func (a *app) judge(cmd *cobra.Command, run *gateRun, f *verdictFlags, lookup func(string) (report.Format, error)) (end gateEnd, err error) {
 	format, err := lookup(cmp.Or(f.format, run.config.OutputFormat.V, "markdown"))
 	if err = errors.Join(err, f.apply(cmd, run.job)); err != nil {
-		return err
+		return end, err
 	}
 	if f.output != "" { // a run can be costly, so learn first whether its report has a place
 		if err := os.MkdirAll(filepath.Dir(f.output), 0o755); err != nil {
-			return err
+			return end, err
 		}
 	}
 	outcome, stopped := a.execute(cmd, run)
+	end = gateEnd{report: outcome.Report, format: format}
 	if outcome.Report != nil {
 		if err := a.writeReport(format, outcome.Report, f.output); err != nil {
-			return err
+			return end, err
 		}
 	}
-	if stopped == nil && !outcome.Report.Passed() {
-		return errVerdict
+	if end.decided = stopped == nil; end.decided && !outcome.Report.Passed() {
+		return end, errVerdict
 	}
-	return stopped
+	return end, stopped
 }
 
 func (a *app) writeReport(format report.Format, r *gate.Report, path string) error {
