@@ -35,14 +35,14 @@ func (l *Log) readHead() (*head, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	var h head
+	h := head{Hash: "missing", Size: -1} // an empty log's are the zero values
 	err = statefile.Decode(l.headPath(), data, &h)
 	switch {
 	case h.Version > headVersion:
 		return nil, statefile.TooNew(l.headPath(), h.Version)
 	case err != nil:
 		return nil, err
-	case h.Version < 1 || h.Size < 0 || h.Hash == "" && h.Size > maxLine || h.Hash != "" && len(h.Hash) != 32:
+	case h.Version < 1 || h.Size < 0 || h.Hash != "" && len(h.Hash) != 32:
 		return nil, statefile.Damaged(l.headPath(), errors.New("it needs a format_version, a hash and a size"))
 	}
 	return &h, nil

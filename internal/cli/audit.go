@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/state"
+	"github.com/dcgen/dcgen/runtime/govern/audit"
+	"github.com/dcgen/dcgen/runtime/govern/auth"
+	"github.com/dcgen/dcgen/runtime/govern/dashboard"
+)
+
+func (a *app) auditCommand() *cobra.Command {
+	return group("audit", "Verify and read the audit log", a.auditVerify(), a.auditSeal(),
+		a.auditReader("list", "List events, oldest first", "text", "json", "csv"),
+		a.auditReader("export", "Export events as JSON or CSV", "json", "csv"))
+}
+
+// onState is a command that works on the caller's part of the project's state.
+func (a *app) onState(use, about string, args cobra.PositionalArgs, need auth.Role, do func(context.Context, *state.State, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: about, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+		s, err := a.openState(need)
+		if err != nil {
+			return err
+		}
+		return do(cmd.Context(), s, args)
+	}}
+}
+
+func (a *app) auditVerify() *cobra.Command {
+	var format *choice
+	cmd := a.onState("verify", "Check that no event was edited, moved or removed", cobra.NoArgs, auth.Viewer, func(ctx context.Context, s *state.State, _ []string) error {
+		log := s.Audit()
+		found, err := log.Verify(ctx)
+		if err != nil {
+			// A damaged head must fail a script's check as a damaged line does.
+			found = audit.Verification{Problems: []string{err.Error()}, Notes: []string{}}
+		}
+		if format.value == "json" {
+			err = a.printJSON(found)
+		} else {
+			err = a.printVerification(log.Dir, found)
+		}
+		if err == nil && !found.Valid {
+			return errVerdict
+		}
+		return err
+	})
+	format = formatFlag(cmd, "how to print the result", "text", "json")
+	return cmd
+}
+
+func (a *app) printVerification(dir string, found audit.Verification) error {
+	for _, note := range found.Notes {
+		a.warn(note)
+	}
+	for _, problem := range found.Problems {
+		fmt.Fprintln(a.stdout, diag.Printable(problem))
+	}
+	switch {
+	case !found.Valid:
+		return a.done(nil, "the audit log does not verify")
+	case found.Events == 0:
+		return a.done(nil, "there are no events in %s", dir)
+	case found.Signed:
+		return a.done(nil, "the audit log verifies: %s, signed", quantity(found.Events, "event"))
+	}
+	return a.done(nil, "the audit log verifies: %s", quantity(found.Events, "event"))
+}
+
+func (a *app) auditSeal() *cobra.Command {
+	return a.onState("seal", "Accept the log as it stands, and sign it if DCGEN_AUDIT_KEY is set", cobra.NoArgs, auth.Admin, func(ctx context.Context, s *state.State, _ []string) error {
+		log, how := s.Audit(), "with a signature"
+		if log.Key == "" {
+			how = "without a signature, since DCGEN_AUDIT_KEY is not set"
+		}
+		return a.done(log.Seal(ctx, cmp.Or(s.User.ID, state.DefaultActor)), "sealed the audit log %s", how)
+	})
+}
+
+func (a *app) auditReader(name, about string, formats ...string) *cobra.Command {
+	var filter audit.Filter
+	var format *choice
+	var output string
+	cmd := a.onState(name, about, cobra.NoArgs, auth.Viewer, func(ctx context.Context, s *state.State, _ []string) error {
+		if filter.Last < 0 {
+			return errors.New("--last cannot be negative")
+		}
+		log := s.Audit()
+		return a.streamTo(output, log, func(w io.Writer) error {
+			switch format.value {
+			case "json":
+				return log.WriteJSON(ctx, w, filter)
+			case "csv":
+				return log.WriteCSV(ctx, w, filter)
+			}
+			return listEvents(ctx, w, log, filter)
+		})
+	})
+	cmd.Flags().StringVar(&filter.Type, "type", "", "only events of this `type`, such as gate_decision")
+	cmd.Flags().StringVar(&filter.ScenarioID, "scenario-id", "", "only events of the scenario with this `id`")
+	cmd.Flags().IntVar(&filter.Last, "last", 0, "only the latest `N` of those")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file`")
+	format = formatFlag(cmd, "how to write the events", formats...)
+	return cmd
+}
+
+// listEvents has columns of a fixed width, since a table would hold every row to measure it.
+func listEvents(ctx context.Context, w io.Writer, log *audit.Log, filter audit.Filter) error {
+	for e, err := range log.Events(ctx, filter) {
+		if err != nil {
+			return err
+		}
+		line := fmt.Sprintf("%s  %-19s  %-24s  %-10s  %s", e.Time.Format(time.RFC3339), cellText(e.Type), cellText(cmp.Or(e.ScenarioID, "-")), cellText(cmp.Or(e.Actor, "-")), e.Details)
+		if _, err := fmt.Fprintln(w, diag.Printable(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// streamTo writes to stdout, or to a file, which a failure leaves as it was.
+func (a *app) streamTo(path string, log *audit.Log, write func(io.Writer) error) error {
+	if path == "" {
+		return write(a.stdout)
+	}
+	if strings.HasPrefix(strings.ToLower(filepath.Base(path)), "audit.") && sameFile(filepath.Dir(path), log.Dir) {
+		return fmt.Errorf("%s is among the audit log's own files; choose another folder", path)
+	}
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		// A link or a device must not be replaced.
+		var text bytes.Buffer
+		if err := write(&text); err != nil {
+			return err
+		}
+		return os.WriteFile(path, text.Bytes(), 0o644)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(fmt.Sprintf("%s.%d.part", path, os.Getpid()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return err
+	}
+	return a.done(os.Rename(file.Name(), path), "wrote %s", path)
+}
+
+func sameFile(a, b string) bool {
+	first, errFirst := os.Stat(a)
+	second, errSecond := os.Stat(b)
+	return errFirst == nil && errSecond == nil && os.SameFile(first, second)
+}
+
+func (a *app) dashboardCommand() *cobra.Command {
+	var format *choice
+	var output string
+	var window int
+	var cmd *cobra.Command
+	cmd = a.onState("dashboard", "Sum up the audit log, as JSON or as one page", cobra.NoArgs, auth.Viewer, func(ctx context.Context, s *state.State, _ []string) error {
+		if window < 1 {
+			return errors.New("--window must be at least 1")
+		}
+		board, err := dashboard.Build(ctx, s.Audit(), window)
+		if err != nil {
+			return err
+		}
+		if !board.Chain.Valid {
+			a.warn("the audit log does not verify; see dcgen audit verify")
+		}
+		if format.value == "html" || !cmd.Flags().Changed("format") && strings.EqualFold(filepath.Ext(output), ".html") {
+			return a.streamTo(output, s.Audit(), board.WriteHTML)
+		}
+		return a.streamTo(output, s.Audit(), func(w io.Writer) error { return (&app{stdout: w}).printJSON(board) })
+	})
+	format = formatFlag(cmd, "what to write; html for an --output that ends in .html", "json", "html")
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write to this `file`")
+	cmd.Flags().IntVar(&window, "window", 10, "`N` gate decisions to each point of the trend")
+	return cmd
+}
