@@ -73,6 +73,7 @@ func (a *app) root() *cobra.Command {
 		a.inspectCommand(), a.queryCommand(), a.promptCommand(), a.serveCommand(), a.authCommand(),
 		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
 		a.lifecycleCommand(), a.policyCommand(),
+		a.auditCommand(), a.dashboardCommand(), a.registryCommand(),
 	)
 	return root
 }

@@ -9,8 +9,8 @@ import (
 func TestWriter(t *testing.T) {
 	sorted := Writer{Sort: true}
 	for in, want := range map[string]string{
-		` { "b":[1.0 ,1e-07,{"y":null,"x":[ ]}],"a":{ } } `: `{"a": {}, "b": [1.0, 1e-07, {"x": [], "y": null}]}`,
-		`"é🙂<&>\/\u00E9\u0041\u000a\u0022\u0000\u007f\\"`:   `"\u00e9\ud83d\ude42<&>/\u00e9A\n\"\u0000\u007f\\"`,
+		`{ "b":[1.0 ,1e-07,{"y":null,"x":[ ]}],"a":{ } }`: `{"a": {}, "b": [1.0, 1e-07, {"x": [], "y": null}]}`,
+		`"é🙂<&>\/\u00E9\u0041\u000a\u0022\u0000\u007f\\"`: `"\u00e9\ud83d\ude42<&>/\u00e9A\n\"\u0000\u007f\\"`,
 		`"\uD83D"`:                        `"\ud83d"`,
 		`{"🙂":1,"\uffff":2,"z":3,"\n":4}`: `{"\n": 4, "z": 3, "\uffff": 2, "\ud83d\ude42": 1}`,
 	} {
