@@ -89,7 +89,9 @@ func readPolicies(path yamlfile.String, override bool, diags *diag.List) (polici
 		return nil
 	}
 	var file policyFile
-	if root, ok := yamlfile.Parse(path.V, data, diags); ok {
+	if root, ok := yamlfile.Parse(path.V, data, diags); ok && root.IsNull() {
+		diags.Add(diag.Pos{File: path.V}, diag.MissingKey, "the file is empty; restore it, or write policies: {} if there are none")
+	} else if ok {
 		root.Decode(&file)
 	}
 	for _, entry := range file.Policies {

@@ -49,15 +49,25 @@ type decision struct {
 
 // RecordGate logs each of a report's decisions.
 func (s *State) RecordGate(ctx context.Context, report *gate.Report) error {
-	events := make([]audit.Event, len(report.Results))
-	for i, r := range report.Results {
+	const batch = 1000 // a large suite's events would otherwise all be in memory at once
+	for results := range slices.Chunk(report.Results, batch) {
+		if err := s.Record(ctx, s.decisions(results)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *State) decisions(results []*gate.Result) []audit.Event {
+	events := make([]audit.Event, len(results))
+	for i, r := range results {
 		details := decision{Passed: r.Passed, Score: r.Score, Executor: r.Executor, Reasons: append([]string{}, r.Reasons...)}
 		for _, query := range r.Queries {
 			details.BlockedBy = append(details.BlockedBy, query.BlockedBy...)
 		}
 		events[i] = s.Event(audit.GateDecision, r.ScenarioID, "ci", details)
 	}
-	return s.Record(ctx, events...)
+	return events
 }
 
 // NotifyGate tells the hooks of a verdict under a profile.
