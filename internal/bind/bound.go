@@ -203,6 +203,9 @@ type Relation struct {
 	id   int
 	scan *Relation
 	key  string
+	// otherKey and unsureName are the Other and Unsure of its alias.
+	otherKey   string
+	unsureName bool
 	// path qualifies a stored table that has no alias.
 	path []string
 	// generated marks a function in FROM.

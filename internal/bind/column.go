@@ -45,6 +45,9 @@ func (b *binder) column(at site, ref *query.Column, asRow bool) {
 
 // lookup walks out through the scopes, recording every read that ref may be.
 func (b *binder) lookup(at site, ref *query.Column, asRow bool) meaning {
+	if b.Grammar.Scoping.RowsFirst {
+		return b.lookupRowsFirst(at, ref)
+	}
 	var m meaning
 	first := b.key(ref.Parts[0])
 	scoping := b.Grammar.Scoping

@@ -57,6 +57,10 @@ func (b *binder) relation(r *Relation, alias query.Alias) *Relation {
 		r.Name, r.path = alias.Name, nil
 	}
 	r.key, r.scan = b.key(r.Name), r.findScan()
+	r.otherKey, r.unsureName = b.key(alias.Other), alias.Unsure
+	if b.Grammar.Scoping.RowsFirst {
+		r.path = nil
+	}
 	var exact bool
 	r.Shape, exact = b.rename(r.Shape, alias.Columns)
 	r.renamed = !exact
@@ -99,12 +103,19 @@ func (b *binder) reshaped(table *query.Reshaped, around surroundings) *Relation 
 }
 
 func (b *binder) join(syntax *query.Join, around surroundings) *Join {
-	b.out.Joins++
+	if !syntax.Step {
+		b.out.Joins++
+	}
 	join := &Join{Syntax: syntax, first: b.relations + 1}
 	join.Left = b.from(syntax.Left, around)
 	right := around
 	right.left = &scope{from: join.Left, parent: around.left, block: around.block}
-	join.Right = b.from(syntax.Right, right)
+	if _, nested := syntax.Right.(*query.Join); nested && b.Grammar.Scoping.GroupsHideLeft {
+		right.left = doubtful(right.left, around.outer)
+	}
+	if join.Right = b.from(syntax.Right, right); join.Right == nil {
+		join.Right = b.relation(&Relation{Shape: nothing}, query.Alias{})
+	}
 	join.last = b.relations
 
 	names := syntax.Using
@@ -236,7 +247,9 @@ func (b *binder) visible(list []shown, n Node) []shown {
 			b.out.Budget.Spend(math.MaxInt32)
 		}
 		for i, column := range n.Shape.Columns {
-			list = append(list, shown{Output: column, slot: Slot{n, Col{Index: i}}, owner: n})
+			if !column.hidden {
+				list = append(list, shown{Output: column, slot: Slot{n, Col{Index: i}}, owner: n})
+			}
 		}
 	case *Join:
 		start := len(list)

@@ -153,13 +153,16 @@ func (b *binder) eachRelation(n Node, visit func(*Relation)) {
 // answersTo reports whether a dotted name may mean r, and whether it surely does.
 func (b *binder) answersTo(r *Relation, name []string) (matched, sure bool) {
 	last := len(name) - 1
+	if r != nil && last == 0 && r.otherKey != "" && (r.otherKey == b.key(name[0]) || b.Grammar.MayMatch(b.key(name[0]), r.otherKey)) {
+		return true, false
+	}
 	if r == nil || r.Name == "" || last > 0 && r.path == nil {
 		return false, false
 	}
 	if key := b.key(name[last]); key != r.key {
 		return b.Grammar.MayMatch(key, r.key), false
 	}
-	sure = !b.Grammar.Scoping.UnsureCase || r.Name == name[last]
+	sure = !r.unsureName && (!b.Grammar.Scoping.UnsureCase || r.Name == name[last])
 	if last == 0 {
 		return true, sure
 	}

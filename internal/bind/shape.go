@@ -37,6 +37,8 @@ type Output struct {
 	null    bool
 	// field says that the name may only be that of a struct's field.
 	field bool
+	// hidden says that a star leaves it out.
+	hidden bool
 }
 
 // Origin is the stored column that an output passes on unchanged. The zero
@@ -89,14 +91,22 @@ func newShape(columns []Output, shuffled bool) *Shape {
 }
 
 // NewTable describes a stored table. Unless complete, it may have other columns too.
-func NewTable(name contract.TableName, columns []contract.Column, complete bool, key func(string) string) *Table {
-	table := &Table{Name: name}
+func NewTable(name contract.TableName, columns []contract.Column, complete bool, g *grammar.Grammar) *Table {
+	table, key := &Table{Name: name}, g.ColumnKey
+	shown := len(columns)
+	if g.HiddenColumns != nil {
+		hidden := Hidden(g, name)
+		columns = slices.DeleteFunc(slices.Clone(columns), func(c contract.Column) bool {
+			return slices.ContainsFunc(hidden, func(h contract.Column) bool { return key(h.Name) == key(c.Name) })
+		})
+		shown, columns = len(columns), append(columns, hidden...)
+	}
 	outputs := make([]Output, len(columns), len(columns)+1)
 	keys := make([]string, len(columns))
 	for i, column := range columns {
 		keys[i] = key(column.Name)
 		origin := Origin{Stored: true, Table: table, Key: keys[i], Type: sqltype.Parse(column.Type)}
-		outputs[i] = Output{Name: column.Name, Key: keys[i], Origin: origin}
+		outputs[i] = Output{Name: column.Name, Key: keys[i], Origin: origin, hidden: i >= shown}
 	}
 	if !complete {
 		outputs = append(outputs, Output{Naming: Wild, Except: keys, Origin: Origin{Stored: true, Table: table}})
@@ -104,6 +114,19 @@ func NewTable(name contract.TableName, columns []contract.Column, complete bool,
 	table.Shape = newShape(outputs, !complete)
 	return table
 }
+
+// Hidden lists the columns that a table may have beyond its catalog's.
+func Hidden(g *grammar.Grammar, table contract.TableName) (columns []contract.Column) {
+	if g.HiddenColumns != nil {
+		for _, column := range g.HiddenColumns(table.Name) {
+			columns = append(columns, contract.Column{Name: column.Name, Type: column.Type})
+		}
+	}
+	return columns
+}
+
+// nothing is the shape of a relation without columns.
+var nothing = newShape(nil, false)
 
 // anything is the shape of a relation of which nothing is known.
 var anything = newShape([]Output{{Naming: Wild}}, true)

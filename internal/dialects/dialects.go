@@ -3,6 +3,7 @@ package dialects
 
 import (
 	"github.com/dcgen/dcgen/runtime/dialect"
+	"github.com/dcgen/dcgen/runtime/dialect/bigquery"
 	"github.com/dcgen/dcgen/runtime/dialect/duckdb"
 	"github.com/dcgen/dcgen/runtime/dialect/mysql"
 	"github.com/dcgen/dcgen/runtime/dialect/postgres"
@@ -10,7 +11,7 @@ import (
 
 // All returns the dialects that this version can check.
 func All() []dialect.Dialect {
-	return []dialect.Dialect{duckdb.Dialect(), postgres.Dialect(), mysql.Dialect()}
+	return []dialect.Dialect{duckdb.Dialect(), postgres.Dialect(), mysql.Dialect(), bigquery.Dialect()}
 }
 
 // Lookup finds a dialect by the name that a contract gives it.

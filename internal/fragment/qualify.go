@@ -84,7 +84,8 @@ func tokens(g *grammar.Grammar, text string) []query.Span {
 }
 
 func isComment(g *grammar.Grammar, token string) bool {
-	return strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*") || token[0] == '#' && g.Lexical.HashComments
+	return strings.HasPrefix(token, "--") || strings.HasPrefix(token, "/*") || token[0] == '#' && g.Lexical.HashComments ||
+		strings.HasPrefix(token, "//")
 }
 
 // Embeddable drops the comments of text, one of which could swallow whatever is written after it.

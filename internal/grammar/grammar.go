@@ -40,6 +40,10 @@ type Grammar struct {
 	// Reserved reports whether the engine may take a table name for a system
 	// object or a file. Listed says that the contract names the table itself.
 	Reserved func(parts []string, listed bool) bool
+	// Wildcards makes a table's name that ends in * stand for all that start with the rest.
+	Wildcards bool
+	// HiddenColumns, if set, lists those that a table may have and that a star leaves out.
+	HiddenColumns func(table string) []Hidden
 	// PseudoColumns reveal where a row is stored, and so how many others there are.
 	PseudoColumns []string
 
@@ -55,10 +59,17 @@ type Grammar struct {
 	Niladic map[string]bool
 }
 
+// Hidden is a column that can be used and filtered on, though no catalog lists it.
+type Hidden struct{ Name, Type string }
+
 // Scoping is how an engine resolves names.
 type Scoping struct {
 	// WholeRows makes a table's name a value that holds all of its columns.
 	WholeRows bool
+	// RowsFirst is WholeRows where the table's name also hides a column's, and is only ever one word.
+	RowsFirst bool
+	// GroupsHideLeft says that nothing in a nested join sees the tables to the left of it.
+	GroupsHideLeft bool
 	// Structs lets a dotted name start with a column and go on with its fields.
 	Structs bool
 	// Methods makes x.f() a call of f on the column x.

@@ -17,6 +17,14 @@ type Lexical struct {
 	DollarQuotes   bool
 	Backticks      bool
 	HashComments   bool
+	// GoogleQuotes come in threes too, are never doubled, and take escapes in backticks.
+	GoogleQuotes bool
+	// SlashComments start with //.
+	SlashComments bool
+	// UntaggedDollars are strings between $$ and $$.
+	UntaggedDollars bool
+	// PlainNames says that a backslash between double quotes escapes nothing.
+	PlainNames bool
 	// MySQLComments need a space after "--", and may be executable.
 	MySQLComments bool
 }
@@ -124,20 +132,24 @@ func (l Lexical) next(sql string, i int) int {
 	switch c := rest[0]; {
 	case c == '$' && l.DollarQuotes:
 		return i + dollarQuoted(rest)
+	case l.UntaggedDollars && strings.HasPrefix(rest, "$$"):
+		return i + dollarQuoted(rest)
+	case l.GoogleQuotes && (c == '\'' || c == '"' || c == '`'):
+		return i + googleQuoted(rest)
 	case isWordByte(c):
 		n := 1
 		for n < len(rest) && isWordByte(rest[n]) {
 			n++
 		}
-		if n == 1 && c|0x20 == 'e' && strings.HasPrefix(rest[1:], "'") {
+		if n == 1 && c|0x20 == 'e' && strings.HasPrefix(rest[1:], "'") && !l.GoogleQuotes {
 			return i + 1 + quoted(rest[1:], true)
 		}
 		return i + n
 	case c == '\'', c == '"':
-		return i + quoted(rest, l.Backslashes)
+		return i + quoted(rest, l.Backslashes && (c != '"' || !l.PlainNames))
 	case c == '`' && l.Backticks:
 		return i + quoted(rest, false)
-	case c == '#' && l.HashComments, c == '-' && l.startsDashComment(rest):
+	case c == '#' && l.HashComments, c == '-' && l.startsDashComment(rest), l.SlashComments && strings.HasPrefix(rest, "//"):
 		return i + l.restOfLine(rest)
 	case c == '/' && strings.HasPrefix(rest, "/*"):
 		return i + l.blockComment(rest, i)
@@ -195,6 +207,21 @@ func quoted(rest string, backslashes bool) int {
 			n++
 		case rest[n] == rest[0]:
 			return n + 1
+		}
+	}
+	return len(rest)
+}
+
+func googleQuoted(rest string) int {
+	quote := rest[:1]
+	if strings.HasPrefix(rest, `'''`) || strings.HasPrefix(rest, `"""`) {
+		quote = rest[:3]
+	}
+	for n := len(quote); n < len(rest); n++ {
+		if rest[n] == '\\' {
+			n++
+		} else if strings.HasPrefix(rest[n:], quote) {
+			return n + len(quote)
 		}
 	}
 	return len(rest)

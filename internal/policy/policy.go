@@ -35,9 +35,11 @@ type index struct {
 	relationships map[contract.TableName][]*contract.Relationship
 	functions     map[string]bool
 	// spelt holds the loose key of each table that the contract names, where servers differ on letter case.
-	spelt     map[string]bool
-	semantic  func() *semantic
-	fragments sync.Map
+	spelt map[string]bool
+	// patterns and named list the contract's wildcards, and all of its tables, by schema. They are nil without a wildcard.
+	patterns, named map[string][]contract.TableName
+	semantic        func() *semantic
+	fragments       sync.Map
 }
 
 // New indexes c.
@@ -88,6 +90,7 @@ func New(c *contract.Contract, g *grammar.Grammar) *Policy {
 			x.spelt[g.LooseKey(name.String())] = true
 		}
 	}
+	x.indexPatterns()
 	return &Policy{index: x}
 }
 
@@ -129,6 +132,11 @@ func (x *index) AllowsFunction(qualifier []string, name string) bool {
 // admits reports whether the table with this key is open to principal, and
 // returns its definition if the contract lists it.
 func (x *index) admits(key contract.TableName, principal string) (*contract.Table, bool) {
+	for _, other := range x.overlapping(key) {
+		if table := x.listed[other]; table != nil && !table.Access.Admits(principal) {
+			return x.listed[key], false
+		}
+	}
 	if table := x.listed[key]; table != nil {
 		return table, table.Access.Admits(principal)
 	}

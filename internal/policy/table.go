@@ -25,7 +25,7 @@ func (p *Policy) table(ctx context.Context, name, key contract.TableName, listed
 	if cached, ok := p.tables.Load(key); ok {
 		return cached.(*Table), nil
 	}
-	table := &Table{Table: contract.Table{Name: name}, Rules: slices.Concat(p.rules[key], p.Global), key: p.Grammar.ColumnKey}
+	table := &Table{Table: contract.Table{Name: name}, Rules: slices.Concat(p.rulesOf(key), p.Global), key: p.Grammar.ColumnKey}
 	if listed != nil {
 		table.Table = *listed
 	}
@@ -41,7 +41,7 @@ func (p *Policy) table(ctx context.Context, name, key contract.TableName, listed
 		}
 		table.Columns, table.Complete = table.described(live), true
 	}
-	table.Bound = bind.NewTable(table.Name, table.certainColumns(), table.Complete, table.key)
+	table.Bound = bind.NewTable(table.Name, table.certainColumns(), table.Complete, p.Grammar)
 	if listed == nil && p.DB == nil {
 		// Any name fits an open schema, so these would fill the cache without bound.
 		return table, nil

@@ -70,18 +70,18 @@ func (v View) HasTable(name contract.TableName) bool {
 				return v.Grammar.ColumnKey(c.Name) == v.Grammar.ColumnKey(filter.Column)
 			})
 	}
-	return admitted && !slices.ContainsFunc(v.rules[key], shutsOut) && !slices.ContainsFunc(v.Global, shutsOut)
+	return admitted && !slices.ContainsFunc(v.rulesOf(key), shutsOut) && !slices.ContainsFunc(v.Global, shutsOut)
 }
 
 // HasColumn reports whether no rule blocks a column of a table for this caller.
 func (v View) HasColumn(table contract.TableName, column string) bool {
-	return !blocks(v.rules[v.Key(table)], v.Grammar.ColumnKey, column, v.Principal) &&
+	return !blocks(v.rulesOf(v.Key(table)), v.Grammar.ColumnKey, column, v.Principal) &&
 		!blocks(v.Global, v.Grammar.ColumnKey, column, v.Principal)
 }
 
 func (v View) hasColumnsOf(table contract.TableName, texts ...string) bool {
 	hidesAny := func(rule *contract.Rule) bool { return rule.Query != nil && len(rule.Query.BlockedColumns) > 0 }
-	if !slices.ContainsFunc(v.rules[v.Key(table)], hidesAny) && !slices.ContainsFunc(v.Global, hidesAny) {
+	if !slices.ContainsFunc(v.rulesOf(v.Key(table)), hidesAny) && !slices.ContainsFunc(v.Global, hidesAny) {
 		return true
 	}
 	return !slices.ContainsFunc(texts, func(text string) bool {

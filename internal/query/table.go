@@ -7,6 +7,9 @@ type Table interface{ table() }
 type Alias struct {
 	Name    string
 	Columns []string
+	// Other is a second name for the same rows. Unsure says that the engine may know only one of the two.
+	Other  string
+	Unsure bool
 }
 
 // Named is a stored table or a CTE.
@@ -59,6 +62,8 @@ type Join struct {
 	Ranked bool
 	// Extra holds further expressions over both sides, such as a ranking.
 	Extra []Expr
+	// Step marks an operator of a pipe, which is no join to the user. Its Right may be nil, for one row of no columns.
+	Step bool
 }
 
 // Reshaped is PIVOT, UNPIVOT or SUMMARIZE: any output may depend on any row.

@@ -45,6 +45,8 @@ type Query struct {
 	CountRows int
 	// Timeout stops the statement in the engine. Zero means none.
 	Timeout time.Duration
+	// MaxCostUSD is the most that an engine which can cap a statement's cost may spend. Nil means no cap.
+	MaxCostUSD *float64
 }
 
 // MaxResultBytes caps the data that one result holds.

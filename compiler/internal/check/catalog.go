@@ -4,6 +4,7 @@ import (
 	"iter"
 
 	"github.com/dcgen/dcgen/compiler/internal/spec"
+	"github.com/dcgen/dcgen/internal/bind"
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/yamlfile"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -185,10 +186,19 @@ func (c *checker) findColumn(t *table, written string) (string, bool) {
 	return c.stored(written, func(name string) (string, bool) {
 		i, ok := t.columns[c.grammar.ColumnKey(name)]
 		if !ok {
-			return "", false
+			return c.hiddenColumn(t.Name, name)
 		}
 		return t.Columns[i].Name, true
 	})
+}
+
+func (c *checker) hiddenColumn(table contract.TableName, name string) (string, bool) {
+	for _, column := range bind.Hidden(c.grammar, table) {
+		if c.grammar.ColumnKey(column.Name) == c.grammar.ColumnKey(name) {
+			return column.Name, true
+		}
+	}
+	return "", false
 }
 
 // column is findColumn that reports a column which the catalog lacks.
