@@ -5,6 +5,7 @@ package worlds
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -102,5 +103,32 @@ func Cases(t testing.TB, dialectName string) []Case {
 			cases = append(cases, c)
 		}
 	}
-	return slices.DeleteFunc(cases, func(c Case) bool { return !slices.Contains(c.Dialects, dialectName) })
+	if slices.Contains(engines, dialectName) {
+		return slices.DeleteFunc(cases, func(c Case) bool { return !slices.Contains(c.Dialects, dialectName) })
+	}
+	return borrowed(t, cases, dialectName)
+}
+
+// engines are the dialects that cases were confirmed on.
+var engines = []string{"duckdb", "postgres", "mysql"}
+
+// borrowed gives another dialect its own cases, and all of the conformance cases and
+// the engines' common ones but for those that testdata/guard/invalid lists by id or SQL.
+func borrowed(t testing.TB, cases []Case, dialectName string) []Case {
+	t.Helper()
+	unused := map[string]bool{}
+	for line := range strings.Lines(Read(t, "guard/invalid/"+dialectName+".txt")) {
+		if at := strings.LastIndex(line, " | "); at > 0 && !strings.HasPrefix(line, "#") {
+			unused[line[:at]] = true
+		}
+	}
+	invalid := maps.Clone(unused)
+	cases = slices.DeleteFunc(cases, func(c Case) bool {
+		delete(unused, c.ID)
+		delete(unused, c.SQL)
+		conformance := !strings.Contains(c.ID, ":")
+		return invalid[c.ID] || invalid[c.SQL] || !conformance && len(c.Dialects) < len(engines) && !slices.Contains(c.Dialects, dialectName)
+	})
+	require.Empty(t, unused, "no case has this id or SQL")
+	return cases
 }

@@ -25,8 +25,7 @@ var bigquery = &grammar.Grammar{
 	Fold:      grammar.Exact,
 	TableKey:  grammar.Exact,
 	ColumnKey: grammar.LowerASCII,
-	// A dataset can be set to ignore letter case.
-	LooseKey:  func(name string) string { return strings.ToLower(strings.ToUpper(name)) },
+	LooseKey:  looseKey,
 	QuoteName: quoting("`"),
 	QuoteText: quoting("'"),
 	NullsLast: " NULLS LAST",
@@ -42,6 +41,9 @@ var bigquery = &grammar.Grammar{
 	FunctionKey: grammar.LowerASCII,
 	Niladic:     map[string]bool{"current_date": true, "current_datetime": true, "current_time": true, "current_timestamp": true},
 }
+
+// looseKey drops letter case, as a dataset can be set to.
+func looseKey(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
 func quoting(quote string) func(string) string {
 	escaper := strings.NewReplacer(`\`, `\\`, quote, `\`+quote, "\n", `\n`, "\r", `\r`, "\x00", `\x00`)

@@ -43,11 +43,11 @@ func (a *aliases) declare(name string, how sight) {
 	if how == seen && !grammar.IsASCII(name) {
 		how = doubted
 	}
-	a.names[bigquery.LooseKey(name)] = how
+	a.names[looseKey(name)] = how
 }
 
 func (a *aliases) find(name string) sight {
-	key, veiled := bigquery.LooseKey(name), !grammar.IsASCII(name)
+	key, veiled := looseKey(name), !grammar.IsASCII(name)
 	for ; a != nil; a = a.parent {
 		if how := a.names[key]; how == seen && veiled {
 			return doubted

@@ -213,7 +213,7 @@ func (p *pipe) aggregate(op *ast.PipeAggregate) {
 		// The engine may list a repeated key once, which moves the columns after it.
 		item := query.Item{Expr: key, Alias: alias, Expands: !bare && !ofAll}
 		if bare {
-			name := bigquery.LooseKey(column.Parts[len(column.Parts)-1])
+			name := looseKey(column.Parts[len(column.Parts)-1])
 			item.Expands, named[name] = named[name], true
 		}
 		if block.Items = append(block.Items, item); ofAll {
