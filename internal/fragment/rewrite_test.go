@@ -1,6 +1,7 @@
 package fragment_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,6 +61,9 @@ func TestQualify(t *testing.T) {
 			"EXTRACT(year FROM a) < POSITION(b IN c) AND current_date > d": "EXTRACT(year FROM " + x + "a) < POSITION(" + x + "b IN " + x + "c) AND current_date > " + x + "d",
 			"a BETWEEN b AND\nc OR NOT d IS NULL":                          x + "a BETWEEN " + x + "b AND\n" + x + "c OR NOT " + x + "d IS NULL",
 		} {
+			if d.Name() == "bigquery" { // it has no POSITION
+				text, want = strings.ReplaceAll(text, " IN ", ", "), strings.ReplaceAll(want, " IN ", ", ")
+			}
 			parsed, refusal := fragment.Parse(g, text)
 			require.Nil(t, refusal)
 			got, err := parsed.Qualify(g, text, func(c fragment.Column) (string, int) { return "x", c.TableParts(g, orders, "o") })

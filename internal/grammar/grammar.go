@@ -28,6 +28,8 @@ type Grammar struct {
 	// QuoteName and QuoteText write an identifier and a string literal.
 	QuoteName, QuoteText func(string) string
 
+	// OutputName, if set, changes a name into one that a result's column may have.
+	OutputName func(string) string
 	// Widen follows a dividend, where the quotient would otherwise be truncated.
 	Widen string
 	// NullsLast follows a sort key, where the engine has words for it.

@@ -3,6 +3,7 @@
 package metricsql_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -17,7 +18,9 @@ import (
 	"github.com/dcgen/dcgen/compiler"
 	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/internal/testdb"
+	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect"
 	"github.com/dcgen/dcgen/runtime/guard"
 	"github.com/dcgen/dcgen/runtime/tools"
 )
@@ -89,7 +92,7 @@ var refusals = map[string]string{
 func TestOnEachEngine(t *testing.T) {
 	seed, err := os.ReadFile("testdata/seed.sql")
 	require.NoError(t, err)
-	for _, d := range dialects.All() {
+	for _, d := range testdb.Dialects() {
 		t.Run(d.Name(), func(t *testing.T) {
 			project, diagnostics, err := compiler.Compile(compiler.Options{Contract: "testdata/contract.yml", Dialect: d.Name()})
 			require.NoError(t, err)
@@ -130,6 +133,55 @@ func TestOnEachEngine(t *testing.T) {
 			assert.Equal(t, rows.Rows, again.Rows)
 		})
 	}
+}
+
+// TestTheGuardAcceptsWhatIsWritten is all that can be tried of the dialects that have no engine here.
+func TestTheGuardAcceptsWhatIsWritten(t *testing.T) {
+	seed, err := os.ReadFile("testdata/seed.sql")
+	require.NoError(t, err)
+	db := testdb.Open(t, "duckdb", string(seed))
+	for _, d := range dialects.All() {
+		project, diagnostics, err := compiler.Compile(compiler.Options{Contract: "testdata/contract.yml", Dialect: d.Name()})
+		require.NoError(t, err)
+		require.NotNil(t, project, "%v", diagnostics)
+		g, err := guard.New(project.Contract, d)
+		require.NoError(t, err)
+		kit, err := tools.New(g, rowless{db, d}, tools.WithPrincipal("ann"))
+		require.NoError(t, err)
+		for _, c := range answers {
+			answer, err := kit.Call(t.Context(), "query_metric", json.RawMessage(c.query))
+			assert.NoError(t, err, "%s: %s", d.Name(), c.name)
+			if d.Name() == "bigquery" {
+				assert.NotRegexp(t, "AS `[a-z]+[.]", answer.Text, "it takes no dot in a column's name")
+			}
+		}
+		_, err = kit.Call(t.Context(), "preview_table", json.RawMessage(`{"schema": "shop", "table": "orders"}`))
+		assert.NoError(t, err, d.Name())
+	}
+}
+
+// rowless is a database of another dialect, with the same tables, all empty.
+type rowless struct {
+	adapter.Adapter
+	dialect dialect.Dialect
+}
+
+func (r rowless) Dialect() string { return r.dialect.Name() }
+
+func (rowless) Execute(context.Context, adapter.Query) (*adapter.Result, error) {
+	return &adapter.Result{}, nil
+}
+
+func (rowless) Explain(context.Context, adapter.Query) (adapter.Estimate, error) {
+	return adapter.Estimate{}, nil
+}
+
+func (r rowless) DescribeTable(ctx context.Context, name contract.TableName) ([]contract.Column, error) {
+	columns, err := r.Adapter.DescribeTable(ctx, name)
+	for i := range columns {
+		columns[i].Name = r.dialect.Grammar().Fold(columns[i].Name)
+	}
+	return columns, err
 }
 
 // table writes an answer the same whatever types the engine gave its numbers.

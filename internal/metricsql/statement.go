@@ -30,6 +30,9 @@ func (w *writer) statement() string {
 	}
 	names := make([]string, len(w.outputs))
 	for i, o := range w.outputs {
+		if w.grammar.OutputName != nil {
+			o.name = w.grammar.OutputName(o.name)
+		}
 		names[i] = w.grammar.QuoteName(o.name)
 	}
 	for i, metric := range w.Metrics {

@@ -29,7 +29,7 @@ func (t *Table) Filters(principal string) []Filter {
 			column, _ := t.Column(values.Column)
 			filters = append(filters, Filter{Rule: rule, Column: column, Limited: true, Values: ValuesOf(values, principal)})
 		}
-		if name := rule.Query.RequiredFilter; name != "" && t.Covered(rule, name) {
+		if name := rule.Query.RequiredFilter; name != "" && t.Covered(rule, name) && !t.isOneShard(rule, name) {
 			column, _ := t.Column(name)
 			filters = append(filters, Filter{Rule: rule, Column: column})
 		}

@@ -196,6 +196,10 @@ func NotAllowed(name string) Refusal {
 
 // Quote writes a table's name as SQL.
 func (x *index) Quote(name contract.TableName) string {
+	if x.Grammar.Scoping.RowsFirst {
+		// In pieces, it would be a column if a table's alias were the schema's name.
+		return x.Grammar.QuoteName(strings.Join(Parts(name), "."))
+	}
 	quoted := x.Grammar.QuoteName(name.Schema) + "." + x.Grammar.QuoteName(name.Name)
 	if name.Database != "" {
 		return x.Grammar.QuoteName(name.Database) + "." + quoted

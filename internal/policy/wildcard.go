@@ -64,3 +64,8 @@ func (x *index) rulesOf(key contract.TableName) []*contract.Rule {
 	}
 	return rules
 }
+
+// isOneShard reports that a wildcard's rule asks to narrow its tables, and that t is just one of them.
+func (t *Table) isOneShard(rule *contract.Rule, column string) bool {
+	return isPattern(rule.Table) && !isPattern(t.Name) && strings.EqualFold(column, "_TABLE_SUFFIX")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/internal/worlds"
 	"github.com/dcgen/dcgen/runtime/contract"
+	"github.com/dcgen/dcgen/runtime/dialect"
 	"github.com/dcgen/dcgen/runtime/guard"
 )
 
@@ -42,7 +43,11 @@ func fired(v guard.Verdict) []string {
 }
 
 func eachDialect(t *testing.T, test func(t *testing.T, dialect string)) {
-	for _, d := range dialects.All() {
+	eachOf(t, dialects.All(), test)
+}
+
+func eachOf(t *testing.T, all []dialect.Dialect, test func(t *testing.T, dialect string)) {
+	for _, d := range all {
 		t.Run(d.Name(), func(t *testing.T) { test(t, d.Name()) })
 	}
 }

@@ -15,6 +15,7 @@ import (
 func FuzzDuckDB(f *testing.F)   { fuzzCheck(f, "duckdb") }
 func FuzzPostgres(f *testing.F) { fuzzCheck(f, "postgres") }
 func FuzzMySQL(f *testing.F)    { fuzzCheck(f, "mysql") }
+func FuzzBigQuery(f *testing.F) { fuzzCheck(f, "bigquery") }
 
 // fuzzCheck looks for text on which dcgen's own code panics, which Check would
 // hide behind a refusal, or for which a finding points outside the text.

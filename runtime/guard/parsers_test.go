@@ -25,6 +25,8 @@ func TestSlowFormsAreBounded(t *testing.T) {
 		{"postgres", "nested subqueries", func(n int) string { return "SELECT " + nest("1 IN ((SELECT ", "), 1)", n) }, 60},
 		{"postgres", "and calls", func(n int) string { return "SELECT " + nest("substring(", ", 1)", n) }, 100},
 		{"postgres", "and calls", func(n int) string { return "SELECT " + nest("json_object(", ")", n) }, 100},
+		{"bigquery", "nested subqueries", func(n int) string { return "SELECT " + nest("(# \n(SELECT ", ") + 1)", n) }, 60},
+		{"bigquery", "1000 parts", func(n int) string { return "SELECT id" + strings.Repeat("-id", n) + " FROM analytics.products" }, 50_000},
 		{"duckdb", "grouping sets", groupBy("ROLLUP"), 2000},
 		{"duckdb", "grouping sets", groupBy("CUBE"), 30},
 		{"mysql", "side by side", func(n int) string { return "SELECT 'a'" + strings.Repeat(" /**/ 'b'", n) }, 20_000},

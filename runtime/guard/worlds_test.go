@@ -13,7 +13,7 @@ import (
 )
 
 func TestAcceptedCasesSeeOneWorld(t *testing.T) {
-	eachDialect(t, func(t *testing.T, dialect string) {
+	eachOf(t, testdb.Dialects(), func(t *testing.T, dialect string) {
 		dbs := []adapter.Adapter{testdb.Open(t, dialect, worlds.Seed(t, "a")), testdb.Open(t, dialect, worlds.Seed(t, "b"))}
 		for _, c := range worlds.Cases(t, dialect) {
 			if c.Want == "block" || c.Principal != worlds.Alice {

@@ -14,6 +14,7 @@ import (
 	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/internal/grammar"
 	"github.com/dcgen/dcgen/internal/query"
+	"github.com/dcgen/dcgen/internal/testdb"
 	"github.com/dcgen/dcgen/internal/worlds"
 	"github.com/dcgen/dcgen/internal/worlds/querygen"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -30,7 +31,7 @@ var (
 // TestTwoWorlds runs each query that the guard accepts for Alice on two
 // databases that differ only in what she may not see.
 func TestTwoWorlds(t *testing.T) {
-	for _, d := range dialects.All() {
+	for _, d := range testdb.Dialects() {
 		t.Run(d.Name(), func(t *testing.T) {
 			dbs := openPair(t, d.Name())
 			t.Run("guard", func(t *testing.T) { testGuard(t, dbs, d) })
@@ -38,6 +39,27 @@ func TestTwoWorlds(t *testing.T) {
 				t.Run("without "+name, func(t *testing.T) { testDamagedGuard(t, dbs, damaged(d, damage)) })
 			}
 		})
+	}
+}
+
+// TestOtherGuardsAgree has no engine for its dialects. It runs on PostgreSQL the
+// queries that their guards accept, which are those in the syntax that they share.
+func TestOtherGuardsAgree(t *testing.T) {
+	dbs, ctx := openPair(t, "postgres"), contract.WithPrincipal(t.Context(), worlds.Alice)
+	for _, d := range dialects.All()[len(testdb.Dialects()):] {
+		sighted, blind, compared := newGuard(t, d), newGuard(t, d, worlds.ForgetColumns), uint64(0)
+		for seed := *firstSeed; seed < *firstSeed+*queries; seed++ {
+			sql := querygen.Query("postgres", seed)
+			if !blind.Check(ctx, sql).Valid() && !sighted.Check(ctx, sql).Valid() {
+				continue
+			}
+			if a, b := dbs.ask(ctx, sql); a.err == nil && b.err == nil {
+				compared++
+				assert.Equal(t, a.rows, b.rows, "%s, seed %d: %s", d.Name(), seed, sql)
+			}
+		}
+		t.Logf("%s: %d of %d queries compared", d.Name(), compared, *queries)
+		assert.Greater(t, 10*compared, *queries, d.Name())
 	}
 }
 
@@ -95,7 +117,7 @@ func testDamagedGuard(t *testing.T, dbs pair, d dialect.Dialect) {
 // newGuard keeps only the rules that hide data, so that no other masks a leak.
 func newGuard(t *testing.T, d dialect.Dialect, edits ...func(*contract.Contract)) *guard.Guard {
 	c, _ := worlds.Contract(t, d.Name())
-	c.DefaultSchema = defaultSchema
+	c.DefaultSchema = d.Grammar().Fold(defaultSchema)
 	for _, rule := range c.Rules {
 		rule.Query.NoSelectStar, rule.Query.MaxJoins = false, nil
 	}

@@ -19,17 +19,18 @@ var functions string
 var lexical = grammar.Lexical{Backslashes: true, Backticks: true, HashComments: true, GoogleQuotes: true}
 
 var bigquery = &grammar.Grammar{
-	Name:      "bigquery",
-	Lexical:   lexical,
-	Convert:   convert,
-	Fold:      grammar.Exact,
-	TableKey:  grammar.Exact,
-	ColumnKey: grammar.LowerASCII,
-	LooseKey:  looseKey,
-	QuoteName: quoting("`"),
-	QuoteText: quoting("'"),
-	NullsLast: " NULLS LAST",
-	Truncate:  truncate,
+	Name:       "bigquery",
+	Lexical:    lexical,
+	Convert:    convert,
+	Fold:       grammar.Exact,
+	TableKey:   grammar.Exact,
+	ColumnKey:  grammar.LowerASCII,
+	LooseKey:   looseKey,
+	QuoteName:  quoting("`"),
+	QuoteText:  quoting("'"),
+	OutputName: outputName,
+	NullsLast:  " NULLS LAST",
+	Truncate:   truncate,
 
 	Scoping:       grammar.Scoping{RowsFirst: true, Structs: true, UsingReorders: true, LateClausesSkip: true, GroupsHideLeft: true},
 	Reserved:      reserved,
@@ -48,6 +49,15 @@ func looseKey(name string) string { return strings.ToLower(strings.ToUpper(name)
 func quoting(quote string) func(string) string {
 	escaper := strings.NewReplacer(`\`, `\\`, quote, `\`+quote, "\n", `\n`, "\r", `\r`, "\x00", `\x00`)
 	return func(text string) string { return quote + escaper.Replace(text) + quote }
+}
+
+func outputName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("!\"$()*,./;?@[\\]^`{}~", r) {
+			return '_'
+		}
+		return r
+	}, name)
 }
 
 // truncate works on dates, datetimes and timestamps alike. Weeks start on Monday.

@@ -99,7 +99,7 @@ func (c *converter) alias(alias *ast.Alias) string {
 func (c *converter) column(path *ast.PathExpression) *query.Column {
 	parts := c.names(path.Names)
 	if c.drops && c.aliases.find(parts[0]) == dropped {
-		query.Refuse(query.Unreadable, span(path), "the alias %s cannot be followed past SET, DROP or RENAME; use the column's own name, or add `|> AS %[1]s`", parts[0])
+		query.Refuse(query.Unreadable, span(path), "the alias %s cannot be followed past the pipe operator before it; use the column's own name, or add `|> AS %[1]s`", parts[0])
 	}
 	return &query.Column{Span: span(path), Parts: parts}
 }

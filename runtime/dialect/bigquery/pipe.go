@@ -143,6 +143,9 @@ func (p *pipe) settleOrder() {
 // step adds columns, or only uses some. Ranked says that a row's fate depends on the others.
 func (p *pipe) step(columns query.Table, ranked bool, uses ...query.Expr) {
 	p.from = &query.Join{Step: true, Left: p.settled(), Right: columns, Ranked: ranked, Extra: uses}
+	for name, how := range p.aliases.names {
+		p.aliases.names[name] = max(how, doubted)
+	}
 }
 
 // restart makes q the pipe's input, with none of its aliases.
@@ -200,6 +203,28 @@ func (p *pipe) extend(node *ast.Select) {
 		}
 	}
 	p.step(&query.Derived{Query: &query.Query{Body: block}, Lateral: true}, ranked)
+	for _, item := range block.Items {
+		p.dropNamesake(item)
+	}
+}
+
+// dropNamesake is for a new column that may take the place of a table's alias.
+func (p *pipe) dropNamesake(item query.Item) {
+	name := item.Alias
+	if column, ok := item.Expr.(*query.Column); ok && name == "" {
+		name = column.Parts[len(column.Parts)-1]
+	}
+	if key := looseKey(name); name == "" {
+		p.dropAliases()
+	} else if p.aliases.names[key] != undeclared {
+		p.aliases.names[key], p.drops = dropped, true
+	}
+}
+
+func (p *pipe) dropAliases() {
+	for name := range p.aliases.names {
+		p.aliases.names[name], p.drops = dropped, true
+	}
 }
 
 // aggregate puts the keys first, as the engine does, and groups by their positions.
@@ -267,10 +292,8 @@ func (p *pipe) edit(operator ast.Node) {
 		star.Renames = true
 	}
 	p.settleOrder()
-	p.from, p.where, p.drops = &query.Derived{Query: p.selectAll(star)}, nil, true
-	for name := range p.aliases.names {
-		p.aliases.names[name] = dropped
-	}
+	p.from, p.where = &query.Derived{Query: p.selectAll(star)}, nil
+	p.dropAliases()
 }
 
 func (p *pipe) pivot(clause ast.Node) {

@@ -15,10 +15,16 @@ type converter struct {
 	aliases *aliases
 	// drops says that some alias is dropped.
 	drops bool
+	// qualifies are the offsets of each HAVING that stands for QUALIFY.
+	qualifies map[int]bool
 }
 
 func convert(sql string) *query.Query {
-	statements, err := parser.ParseMultiple(sql)
+	lexical.RefuseCostlyBacktracking(sql)
+	refuseLongPaths(sql)
+	refuseOddSpaces(sql)
+	masked, qualifies := maskQualify(sql)
+	statements, err := parser.ParseMultiple(masked)
 	for _, statement := range statements {
 		if _, ok := statement.(*ast.QueryStatement); !ok {
 			word := lexical.FirstWord(sql, statement.Pos())
@@ -29,7 +35,7 @@ func convert(sql string) *query.Query {
 		refuseSyntax(sql, err)
 	}
 	query.RequireOne(len(statements))
-	return new(converter).query(statements[0].(*ast.QueryStatement).Query)
+	return (&converter{qualifies: qualifies}).query(statements[0].(*ast.QueryStatement).Query)
 }
 
 func refuseSyntax(sql string, err error) {
@@ -180,7 +186,9 @@ func (c *converter) block(node *ast.Select, from query.Table) *query.Select {
 		block.Grouped, block.GroupAll = true, node.GroupBy.All != nil
 		block.GroupBy, block.Rollup = c.groupBy(node.GroupBy)
 	}
-	if node.Having != nil {
+	if node.Having != nil && node.Qualify == nil && c.qualifies[node.Having.Pos()] {
+		block.Qualify = c.expr(node.Having.Expr)
+	} else if node.Having != nil {
 		block.Having = c.expr(node.Having.Expr)
 	}
 	if node.Qualify != nil {

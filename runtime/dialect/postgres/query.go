@@ -17,7 +17,7 @@ import (
 type converter struct{ sql string }
 
 func convert(sql string) *query.Query {
-	refuseCostlyBacktracking(sql)
+	lexical.RefuseCostlyBacktracking(sql, "substring", "overlay", "json_object")
 	tree, err := parser.ParseToTree(sql)
 	if syntax, ok := errors.AsType[*parser.Error](err); ok {
 		query.Refuse(query.Unreadable, grammar.AtCharacter(sql, syntax.Cursorpos), "%.200s", syntax.Message)

@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/internal/testdb"
 	"github.com/dcgen/dcgen/runtime/guard"
 	"github.com/dcgen/dcgen/runtime/tools"
@@ -81,7 +80,7 @@ func TestValuesOnEachEngine(t *testing.T) {
 	for _, c := range cases {
 		metrics = append(metrics, c.metric)
 	}
-	for _, d := range dialects.All() {
+	for _, d := range testdb.Dialects() {
 		t.Run(d.Name(), func(t *testing.T) {
 			compiled, _ := shop(metrics...).compile(t, d.Name())
 			g, err := guard.New(compiled, d)

@@ -1,4 +1,4 @@
-package postgres
+package grammar
 
 import (
 	"slices"
@@ -7,20 +7,16 @@ import (
 	"github.com/dcgen/dcgen/internal/query"
 )
 
-var (
-	queryWords = []string{"select", "with", "values", "table"}
-	// twoFormCalls have a syntax of their own, as well as that of a plain call.
-	twoFormCalls = []string{"substring", "overlay", "json_object"}
-)
+var queryWords = []string{"select", "with", "values", "table", "from"}
 
 func isOneOf(token string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(token) && strings.EqualFold(word, token) })
 }
 
-// refuseCostlyBacktracking bounds the parser's work. It tries each parenthesis
+// RefuseCostlyBacktracking bounds the work of a parser that tries each parenthesis
 // of "((SELECT" as the start of a query, and each form of a call that has two,
 // reading the text again when it fails. So nesting these takes exponential time.
-func refuseCostlyBacktracking(sql string) {
+func (l Lexical) RefuseCostlyBacktracking(sql string, twoFormCalls ...string) {
 	if strings.Count(sql, "(") < 8 {
 		return
 	}
@@ -28,10 +24,10 @@ func refuseCostlyBacktracking(sql string) {
 	// readings is how often the text in each open parenthesis may be read.
 	readings := append(make([]int, 0, 32), 1)
 	run, previous := 0, ""
-	for at := range lexical.Tokens(sql) {
+	for at := range l.Tokens(sql) {
 		token, top := sql[at.Start:at.End], len(readings)-1
 		switch {
-		case token[0] <= ' ', strings.HasPrefix(token, "--"), strings.HasPrefix(token, "/*"):
+		case token[0] <= ' ', strings.HasPrefix(token, "--"), strings.HasPrefix(token, "/*"), token[0] == '#' && l.HashComments:
 			continue
 		case token == "(":
 			if readings = append(readings, readings[top]); isOneOf(previous, twoFormCalls) {
