@@ -12,14 +12,15 @@ import (
 func (b *binder) block(bound *Query, syntax *query.Select, outer *scope, ctes *cteScope, exists bool) {
 	block := &Block{Syntax: syntax, Aggregated: syntax.Grouped || syntax.GroupAll || syntax.Having != nil}
 	bound.Block, b.out.Blocks = block, append(b.out.Blocks, block)
-	block.From = b.from(syntax.From, surroundings{outer: outer, left: outer, ctes: ctes, block: block})
-
-	own := &scope{from: block.From, parent: outer, block: block}
-	for _, item := range syntax.Items {
-		if item.Alias != "" {
-			own.declare(b.key(item.Alias))
-		}
+	own := &scope{parent: outer, block: block}
+	b.declareOutputs(own, syntax.Items)
+	around := surroundings{outer: outer, left: outer, ctes: ctes, block: block}
+	if b.Grammar.Scoping.FromMaySeeMore {
+		around.left = &scope{parent: outer, names: own.names, texts: own.texts}
 	}
+	block.From = b.from(syntax.From, around)
+	own.from = block.From
+
 	at := site{scope: own, ctes: ctes, subqueries: &block.Subqueries, block: block}
 	b.selectList(bound, at, exists && ignoresColumns(bound.Syntax, syntax))
 	b.exprs(at, syntax.Where)
@@ -30,6 +31,25 @@ func (b *binder) block(bound *Query, syntax *query.Select, outer *scope, ctes *c
 	for _, keys := range [][]query.Expr{syntax.DistinctOn, bound.Syntax.OrderBy} {
 		for _, key := range keys {
 			b.orderKey(bound, at, key)
+		}
+	}
+}
+
+// declareOutputs gives own the names that a select list adds.
+func (b *binder) declareOutputs(own *scope, items []query.Item) {
+	for _, item := range items {
+		if item.Alias != "" {
+			own.declare(b.key(item.Alias))
+			continue
+		}
+		switch e := item.Expr.(type) {
+		case *query.Column:
+		case *query.Star:
+			for _, name := range e.NewNames {
+				own.declare(b.key(name))
+			}
+		default:
+			own.texts = b.Grammar.Scoping.FromMaySeeMore
 		}
 	}
 }

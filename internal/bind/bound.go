@@ -212,6 +212,8 @@ type Relation struct {
 	generated bool
 	// renamed says that an alias list hides which unknown column is which.
 	renamed bool
+	// blurredBy are the outer joins that pad it and merge some of its columns.
+	blurredBy []*Join
 }
 
 // Holds reports whether other is r.

@@ -69,7 +69,7 @@ func (b *binder) lookup(at site, ref *query.Column, asRow bool) meaning {
 		if m.settled = m.settled && !s.skippable; m.settled && !asRow {
 			break
 		}
-		if s.names[first] && (len(ref.Parts) == 1 || scoping.Structs && len(b.hits) == 0) {
+		if s.declares(first) && (len(ref.Parts) == 1 || scoping.Structs && len(b.hits) == 0) {
 			m.candidates, m.known, m.slot = m.candidates+1, true, Slot{}
 			m.settled = s.lambda && len(ref.Parts) == 1
 		}

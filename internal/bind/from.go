@@ -27,11 +27,16 @@ func (b *binder) from(table query.Table, around surroundings) Node {
 			visible = around.left
 		} else if table.Grouping {
 			visible = doubtful(around.left, around.outer)
+		} else if b.Grammar.Scoping.FromMaySeeMore {
+			visible = optional(around.left, around.outer)
 		}
 		inner := b.query(table.Query, visible, around.ctes, false)
 		return b.relation(&Relation{Query: inner, Shape: inner.Shape, Sampled: table.Sampled}, table.Alias)
 	case *query.Generated:
 		r := &Relation{Shape: anything, generated: true}
+		if table.Closed {
+			r.Shape = b.shapeOf(table.Columns)
+		}
 		at := site{scope: around.left, ctes: around.ctes, subqueries: &r.Subqueries}
 		for _, e := range table.Exprs {
 			if call, ok := e.(*query.Call); ok {
@@ -125,10 +130,15 @@ func (b *binder) join(syntax *query.Join, around surroundings) *Join {
 	for _, name := range names {
 		b.merge(join, name)
 	}
+	if b.Grammar.Scoping.UsingBlursSides {
+		b.blur(join)
+	}
 	both := &Join{Syntax: &query.Join{}, Left: join.Left, Right: join.Right}
 	visible := &scope{from: both, parent: around.outer, block: around.block}
 	if b.Grammar.Scoping.OnSeesLeft {
 		visible.parent = around.left
+	} else if b.Grammar.Scoping.FromMaySeeMore {
+		visible.parent = optional(around.left, around.outer)
 	}
 	at := site{scope: visible, ctes: around.ctes, subqueries: &join.Subqueries}
 	b.exprs(at, syntax.On)
@@ -247,6 +257,9 @@ func (b *binder) visible(list []shown, n Node) []shown {
 			b.out.Budget.Spend(math.MaxInt32)
 		}
 		for i, column := range n.Shape.Columns {
+			if b.isBlurred(n, column.Key) || column.Naming != Named && len(n.blurredBy) > 0 {
+				column.Origin = Origin{}
+			}
 			if !column.hidden {
 				list = append(list, shown{Output: column, slot: Slot{n, Col{Index: i}}, owner: n})
 			}

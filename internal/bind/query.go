@@ -19,10 +19,22 @@ type cteScope struct {
 	parent   *cteScope
 }
 
+// shows reports whether some entry with this key can be named here.
+func (s *cteScope) shows(key string) bool {
+	for ; s != nil; s = s.parent {
+		if cte := s.byKey[key]; cte != nil && cte.state >= cteRecursing {
+			return true
+		}
+	}
+	return false
+}
+
 type cteState uint8
 
 const (
 	ctePending cteState = iota
+	// cteUnseen is being bound, and its own name still means what it did outside.
+	cteUnseen
 	// cteAnchoring is a recursive CTE whose first branch is being bound.
 	cteAnchoring
 	cteRecursing
@@ -85,6 +97,8 @@ func (b *binder) with(bound *Query, outer *scope, ctes *cteScope) *cteScope {
 		var self *CTE
 		if cte.Syntax.Recursive {
 			self, cte.state = cte, cteAnchoring
+		} else if b.Grammar.Scoping.LooseCTEs {
+			cte.state = cteUnseen
 		}
 		cte.Query = b.definition(cte.Syntax.Query, outer, ctes, false, self)
 		cte.shape, _ = b.rename(cte.Query.Shape, cte.Syntax.Columns)
@@ -112,7 +126,7 @@ func (b *binder) findCTE(ref *query.Named, ctes *cteScope) (cte *CTE, refused bo
 		switch alike := ctes.byLooseKey[looseKey]; {
 		case alike != nil && alike != cte:
 			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may or may not mean the CTE %q; spell them alike, or rename one", name, alike.Syntax.Name))
-		case cte == nil, cte.state == ctePending && !ctes.forward:
+		case cte == nil, cte.state == cteUnseen, cte.state == ctePending && !ctes.forward:
 			hidden = hidden || ctes.defining && b.Grammar.Scoping.InnerWithHides
 			continue
 		case hidden:
@@ -121,6 +135,8 @@ func (b *binder) findCTE(ref *query.Named, ctes *cteScope) (cte *CTE, refused bo
 			b.problem(BadTable, ref.Span, fmt.Sprintf("%q is used before WITH defines it; define it first", name))
 		case cte.state == cteAnchoring:
 			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may name itself only after its UNION; qualify the table, or rename the CTE", name))
+		case b.Grammar.Scoping.LooseCTEs && ctes.parent.shows(key):
+			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may mean the inner or the outer CTE of that name; rename one", name))
 		case b.Grammar.Scoping.UnsureCase && name != cte.Syntax.Name && b.BareTables:
 			b.problem(BadTable, ref.Span, fmt.Sprintf("%q may be a table or the CTE; write %q, as WITH spells it", name, cte.Syntax.Name))
 		default:
@@ -135,14 +151,9 @@ func (b *binder) values(bound *Query, values *query.Values, site site) {
 	for _, row := range values.Rows {
 		b.exprs(site, row...)
 	}
-	columns := make([]Output, len(values.Columns), len(values.Columns)+1)
-	for i, name := range values.Columns {
-		columns[i] = Output{Name: name, Key: b.key(name)}
+	if bound.Shape = b.shapeOf(values.Columns); len(values.Columns) == 0 {
+		bound.Shape = newShape([]Output{{Naming: Wild}}, false)
 	}
-	if len(columns) == 0 {
-		columns = append(columns, Output{Naming: Wild})
-	}
-	bound.Shape = newShape(columns, false)
 }
 
 // orderOutputs binds an ORDER BY that follows a set operation or parentheses.

@@ -16,6 +16,8 @@ type scope struct {
 	// names are a select list's aliases or, in a lambda, its parameters.
 	names  map[string]bool
 	lambda bool
+	// texts says that an output may also go by the text of its expression.
+	texts bool
 	// unsure marks a level that not every engine looks in.
 	unsure bool
 	// skippable marks a level where a name that is found may still mean something else.
@@ -31,6 +33,20 @@ func doubtful(s, outer *scope) *scope {
 	level.unsure, level.parent = true, doubtful(s.parent, outer)
 	return &level
 }
+
+// optional copies the levels from s out to outer, as ones that the engine may
+// pass over. A name that is found nowhere else is still certain.
+func optional(s, outer *scope) *scope {
+	if s == outer {
+		return s
+	}
+	level := *s
+	level.skippable, level.parent = true, optional(s.parent, outer)
+	return &level
+}
+
+// declares reports whether key may be one of the level's names.
+func (s *scope) declares(key string) bool { return s.names[key] || s.texts && looksGenerated(key) }
 
 func (s *scope) declare(key string) {
 	if s.names == nil {
@@ -133,6 +149,9 @@ func (b *binder) searchRelation(r *Relation, key string, at query.Span) {
 	} else if r.Table != nil && slices.Contains(b.Grammar.PseudoColumns, key) {
 		b.problem(BadColumn, at, pseudoColumn(key))
 		b.hits = append(b.hits, hit{exact: true})
+	}
+	if b.isBlurred(r, key) {
+		contest(b.hits[start:])
 	}
 }
 

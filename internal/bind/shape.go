@@ -125,6 +125,15 @@ func Hidden(g *grammar.Grammar, table contract.TableName) (columns []contract.Co
 	return columns
 }
 
+// shapeOf is the shape of computed columns with these names.
+func (b *binder) shapeOf(names []string) *Shape {
+	columns := make([]Output, len(names))
+	for i, name := range names {
+		columns[i] = Output{Name: name, Key: b.key(name)}
+	}
+	return newShape(columns, false)
+}
+
 // nothing is the shape of a relation without columns.
 var nothing = newShape(nil, false)
 

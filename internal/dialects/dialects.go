@@ -7,11 +7,12 @@ import (
 	"github.com/dcgen/dcgen/runtime/dialect/duckdb"
 	"github.com/dcgen/dcgen/runtime/dialect/mysql"
 	"github.com/dcgen/dcgen/runtime/dialect/postgres"
+	"github.com/dcgen/dcgen/runtime/dialect/snowflake"
 )
 
 // All returns the dialects that this version can check.
 func All() []dialect.Dialect {
-	return []dialect.Dialect{duckdb.Dialect(), postgres.Dialect(), mysql.Dialect(), bigquery.Dialect()}
+	return []dialect.Dialect{duckdb.Dialect(), postgres.Dialect(), mysql.Dialect(), bigquery.Dialect(), snowflake.Dialect()}
 }
 
 // Lookup finds a dialect by the name that a contract gives it.

@@ -99,6 +99,17 @@ type Scoping struct {
 	// UnsureCase says that whether aliases and CTEs match in another letter
 	// case depends on the server.
 	UnsureCase bool
+	// UnsureQuotes says that a setting can make quoted names match in any letter case.
+	UnsureQuotes bool
+	// FromMaySeeMore says that a join condition or a subquery in FROM may, but
+	// need not, see the tables to its left and the names of the select list.
+	FromMaySeeMore bool
+	// UsingBlursSides says that after an outer join on USING, the padded side's
+	// column may stand for the merged one even when it is qualified.
+	UsingBlursSides bool
+	// LooseCTEs says that a CTE which is not recursive means a table by its own
+	// name, and that an inner CTE may not hide an outer one.
+	LooseCTEs bool
 }
 
 // MayMatch reports whether two different keys may name one thing on some server.
@@ -127,6 +138,22 @@ func LowerASCII(name string) string {
 			for j, c := range folded {
 				if 'A' <= c && c <= 'Z' {
 					folded[j] = c + 'a' - 'A'
+				}
+			}
+			return string(folded)
+		}
+	}
+	return name
+}
+
+// UpperASCII folds the other way. It keeps every byte in its place.
+func UpperASCII(name string) string {
+	for i := range len(name) {
+		if 'a' <= name[i] && name[i] <= 'z' {
+			folded := []byte(name)
+			for j, c := range folded {
+				if 'a' <= c && c <= 'z' {
+					folded[j] = c + 'A' - 'a'
 				}
 			}
 			return string(folded)

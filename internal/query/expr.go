@@ -38,6 +38,8 @@ type Star struct {
 	Replace []Item
 	// Renames says that some column comes out under another name.
 	Renames bool
+	// NewNames are those names, where later clauses may use them as aliases.
+	NewNames []string
 	// Pattern and Names choose columns, by regular expression or by name.
 	Pattern string
 	Names   []string

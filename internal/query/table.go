@@ -35,6 +35,9 @@ type Derived struct {
 type Generated struct {
 	Exprs []Expr
 	Alias Alias
+	// Closed says that Columns are all of its columns.
+	Closed  bool
+	Columns []string
 }
 
 // JoinKind says which side's rows survive without a match.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/dcgen/dcgen/compiler"
+	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/dialect"
 )
@@ -43,10 +45,31 @@ func Seed(t testing.TB, world string) string { return Read(t, "conformance/world
 // Contract compiles the conformance contract afresh, so that a test may change it.
 func Contract(t testing.TB, dialectName string) (*contract.Contract, dialect.Dialect) {
 	t.Helper()
-	project, diagnostics, err := compiler.Compile(compiler.Options{Contract: Path("conformance/contract.yml"), Dialect: dialectName})
+	project, diagnostics, err := compiler.Compile(compiler.Options{Contract: contractPath(t, dialectName), Dialect: dialectName})
 	require.NoError(t, err)
 	require.NotNil(t, project, "%v", diagnostics)
 	return project.Contract, project.Dialect
+}
+
+var catalogName = regexp.MustCompile(`\b(?:schema|table|name): \w+`)
+
+// contractPath gives the contract a catalog that is spelt as the dialect stores unquoted names.
+func contractPath(t testing.TB, dialectName string) string {
+	t.Helper()
+	d, known := dialects.Lookup(dialectName)
+	require.True(t, known, dialectName)
+	written := Read(t, "conformance/catalog.yml")
+	stored := catalogName.ReplaceAllStringFunc(written, func(entry string) string {
+		key, name, _ := strings.Cut(entry, " ")
+		return key + " " + d.Grammar().Fold(name)
+	})
+	if stored == written {
+		return Path("conformance/contract.yml")
+	}
+	dir := t.TempDir()
+	require.NoError(t, os.CopyFS(dir, os.DirFS(Path("conformance"))))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "catalog.yml"), []byte(stored), 0o600))
+	return filepath.Join(dir, "contract.yml")
 }
 
 // ForgetColumns makes c what it would be without a catalog.

@@ -3,6 +3,7 @@ package guard
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dcgen/dcgen/internal/bind"
 	"github.com/dcgen/dcgen/internal/policy"
@@ -28,7 +29,8 @@ func (c *checker) checkBlockedColumns(rule *contract.Rule, only *policy.Table) {
 		}
 		c.verdict.confidential = true
 		for _, read := range c.statement.Reads {
-			named := read.Key == key || c.policy.Grammar.MayMatch(read.Key, key)
+			named := read.Key == key || c.policy.Grammar.MayMatch(read.Key, key) ||
+				c.policy.Grammar.Scoping.UnsureQuotes && strings.EqualFold(read.Key, key)
 			if !named && (read.Key != "" || slices.Contains(read.Except, key)) {
 				continue
 			}

@@ -23,9 +23,28 @@ func newGuard(t testing.TB, dialect string, edits ...func(*contract.Contract)) *
 	for _, edit := range edits {
 		edit(c)
 	}
+	foldEdits(c, d.Grammar().Fold)
 	g, err := guard.New(c, d)
 	require.NoError(t, err)
 	return g
+}
+
+// foldEdits spells the names that edits write as the compiler would have.
+func foldEdits(c *contract.Contract, fold func(string) string) {
+	c.DefaultSchema = fold(c.DefaultSchema)
+	for i := range c.Schemas {
+		c.Schemas[i].Name = fold(c.Schemas[i].Name)
+	}
+	for i := range c.Rules {
+		rule := &c.Rules[i]
+		rule.Table.Schema, rule.Table.Name = fold(rule.Table.Schema), fold(rule.Table.Name)
+		if check := rule.Query; check != nil {
+			check.RequiredFilter = fold(check.RequiredFilter)
+			if values := check.RequiredFilterValues; values != nil {
+				values.Column = fold(values.Column)
+			}
+		}
+	}
 }
 
 func as(principal string) context.Context {

@@ -12,10 +12,11 @@ import (
 	"github.com/dcgen/dcgen/runtime/guard"
 )
 
-func FuzzDuckDB(f *testing.F)   { fuzzCheck(f, "duckdb") }
-func FuzzPostgres(f *testing.F) { fuzzCheck(f, "postgres") }
-func FuzzMySQL(f *testing.F)    { fuzzCheck(f, "mysql") }
-func FuzzBigQuery(f *testing.F) { fuzzCheck(f, "bigquery") }
+func FuzzDuckDB(f *testing.F)    { fuzzCheck(f, "duckdb") }
+func FuzzPostgres(f *testing.F)  { fuzzCheck(f, "postgres") }
+func FuzzMySQL(f *testing.F)     { fuzzCheck(f, "mysql") }
+func FuzzBigQuery(f *testing.F)  { fuzzCheck(f, "bigquery") }
+func FuzzSnowflake(f *testing.F) { fuzzCheck(f, "snowflake") }
 
 // fuzzCheck looks for text on which dcgen's own code panics, which Check would
 // hide behind a refusal, or for which a finding points outside the text.
