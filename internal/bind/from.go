@@ -23,11 +23,12 @@ func (b *binder) from(table query.Table, around surroundings) Node {
 		return b.named(table, around.ctes)
 	case *query.Derived:
 		visible := around.outer
-		if table.Lateral || table.Grouping && b.Grammar.Scoping.OnSeesLeft {
+		switch {
+		case table.Lateral, table.Grouping && b.Grammar.Scoping.OnSeesLeft:
 			visible = around.left
-		} else if table.Grouping {
+		case table.Grouping:
 			visible = doubtful(around.left, around.outer)
-		} else if b.Grammar.Scoping.FromMaySeeMore {
+		case b.Grammar.Scoping.FromMaySeeMore:
 			visible = optional(around.left, around.outer)
 		}
 		inner := b.query(table.Query, visible, around.ctes, false)

@@ -51,9 +51,9 @@ func TestADivisorThatIsNotFoundIsAnError(t *testing.T) {
 }
 
 func TestQualify(t *testing.T) {
-	orders := contract.TableName{Schema: "shop", Name: "orders"}
 	for _, d := range dialects.All() {
 		g := d.Grammar()
+		orders := contract.TableName{Schema: g.Fold("shop"), Name: g.Fold("orders")}
 		x := g.QuoteName("x") + "."
 		for text, want := range map[string]string{
 			"SUM(amount) - 'é amount' + (o.a)":                             "SUM(" + x + "amount) - 'é amount' + (" + x + "a)",
@@ -66,7 +66,7 @@ func TestQualify(t *testing.T) {
 			}
 			parsed, refusal := fragment.Parse(g, text)
 			require.Nil(t, refusal)
-			got, err := parsed.Qualify(g, text, func(c fragment.Column) (string, int) { return "x", c.TableParts(g, orders, "o") })
+			got, err := parsed.Qualify(g, text, func(c fragment.Column) (string, int) { return "x", c.TableParts(g, orders, g.Fold("o")) })
 			require.NoError(t, err, "%s: %s", d.Name(), text)
 			assert.Equal(t, want, got, d.Name())
 		}

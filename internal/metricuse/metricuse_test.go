@@ -81,13 +81,14 @@ var ownSyntax = map[string]string{
 
 func newGuard(t *testing.T, dialect string, edit func(*contract.Contract)) *guard.Guard {
 	c, d := worlds.Contract(t, dialect)
-	orders := contract.TableName{Schema: "analytics", Name: "orders"}
-	c.DefaultSchema, c.Relationships = "analytics", nil
+	fold := d.Grammar().Fold
+	orders := contract.TableName{Schema: fold("analytics"), Name: fold("orders")}
+	c.DefaultSchema, c.Relationships = orders.Schema, nil
 	c.Rules = []contract.Rule{{Name: "agreed", Enforcement: contract.Block, Query: &contract.QueryCheck{UseMetrics: true}}}
 	c.Metrics = []contract.Metric{
 		{Name: "basket", Table: orders, SQL: "SUM(amount) / COUNT(*)"},
 		{Name: "revenue", Table: orders, SQL: "SUM(amount)", Filters: []string{"status = 'completed'"}},
-		{Name: "refunds", Table: orders, SQL: "SUM(o.amount)", Alias: "o", Filters: []string{"o.status IN ('refunded', 'void')"}},
+		{Name: "refunds", Table: orders, SQL: "SUM(o.amount)", Alias: fold("o"), Filters: []string{"o.status IN ('refunded', 'void')"}},
 		{Name: "buyers", Table: orders, SQL: "COUNT(DISTINCT customer_id)", Filters: []string{"status <> 'cancelled'", "amount > 0"}},
 		{Name: "count", Table: orders, SQL: "SUM(1)"},
 		{Name: "latest", Table: orders, SQL: "MAX(created_at)", Filters: []string{"orders.customer_id IS NOT NULL"}},

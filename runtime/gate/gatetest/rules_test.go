@@ -25,6 +25,14 @@ func TestRulesHoldOfASoundContract(t *testing.T) {
 	}
 }
 
+func TestRulesHoldOfUpperCaseNamesWithoutACatalog(t *testing.T) {
+	c, d := worlds.Contract(t, "snowflake")
+	worlds.ForgetColumns(c)
+	g, err := guard.New(c, d)
+	require.NoError(t, err)
+	Rules(t, g)
+}
+
 func TestRulesFindAFilterOnABlockedColumn(t *testing.T) {
 	c, d := worlds.Contract(t, "duckdb")
 	c.Rules = append(c.Rules, contract.Rule{Name: "hide", Enforcement: contract.Block, Query: &contract.QueryCheck{BlockedColumns: []string{"tenant_id"}}})
