@@ -86,7 +86,7 @@ func TestPlainCommandLinksNoClient(t *testing.T) {
 	deps := project{t, "."}.exits(0, "go list -deps ../dcgen")
 	require.Contains(t, deps, module+"/runtime/gate/baseline\n")
 	for dep := range strings.Lines(deps) {
-		assert.NotRegexp(t, `gocloud\.dev|github\.com/aws/|cloud\.google\.com|google\.golang\.org/api`, dep)
+		assert.NotRegexp(t, `gocloud\.dev|github\.com/aws/|cloud\.google\.com|google\.golang\.org/api|snowflakedb|runtime/adapter/(bigquery|snowflake)`, dep)
 	}
 }
 
@@ -117,6 +117,19 @@ func TestGeneratedTestLinksOnlyItsBackend(t *testing.T) {
 			assert.Equal(t, name == wanted, strings.Contains(deps, backend.sdk), "%s for %s", backend.sdk, wanted)
 		}
 	}
+	for dialect := range warehouses {
+		p.write("contract.yml", warehouseContract(dialect, "[items]"))
+		p.write("catalog.yml", "tables: [{schema: shop, table: items, columns: [{name: id, type: INT64}]}]")
+		for _, database := range []string{"", "database: {url: '${DATABASE_URL}'}\n"} {
+			p.write("dcgen.yaml", "out: "+dialect+"\ncontract: contract.yml\ndefault_executor: mock-v1\n"+database)
+			p.exits(0, "dcgen generate")
+			deps := p.exits(0, "go list -deps -test ./"+dialect)
+			for name, client := range warehouses {
+				assert.Equal(t, name == dialect && database != "", strings.Contains(deps, client), "%s for %s", client, dialect)
+			}
+		}
+	}
+	p.exits(0, "go vet ./bigquery ./snowflake")
 	generate("local", "default_executor: mock-v1\n")
 	for name, backend := range backends {
 		generate(name, settings(name, backend.start(t).URL))

@@ -3,6 +3,7 @@ package adaptertest
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,6 +32,15 @@ type Engine struct {
 	// Drop ends its connections. They are nil for an engine with no connections.
 	Running func() int
 	Drop    func()
+	// Upper says that the engine keeps an unquoted name in upper case.
+	Upper bool
+}
+
+func (e Engine) name(unquoted string) string {
+	if e.Upper {
+		return strings.ToUpper(unquoted)
+	}
+	return unquoted
 }
 
 // Run runs the suite.
@@ -82,12 +92,15 @@ func (e Engine) values(t *testing.T) {
 		"TIMESTAMP '2025-03-01 10:00:00.5'": `"2025-03-01T10:00:00.5"`,
 		"TIME '10:30:00'":                   `"10:30:00"`,
 	}
-	for _, values := range []map[string]string{shared, e.Values} {
-		for expr, want := range values {
-			text, err := json.Marshal(Cell(t, e.DB, adapter.Query{SQL: "SELECT " + expr}))
-			require.NoError(t, err)
-			assert.Equal(t, want, string(text), expr)
-		}
+	e.haveJSON(t, shared)
+	e.haveJSON(t, e.Values)
+}
+
+func (e Engine) haveJSON(t *testing.T, values map[string]string) {
+	for expr, want := range values {
+		text, err := json.Marshal(Cell(t, e.DB, adapter.Query{SQL: "SELECT " + expr}))
+		require.NoError(t, err)
+		assert.Equal(t, want, string(text), expr)
 	}
 }
 
@@ -116,7 +129,7 @@ func (e Engine) verbatim(t *testing.T) {
 
 func (e Engine) defaultSchema(t *testing.T) {
 	const sql = "SELECT count(*) FROM items"
-	assert.EqualValues(t, 5000, Cell(t, e.DB, adapter.Query{SQL: sql, DefaultSchema: "shop"}))
+	assert.EqualValues(t, 5000, Cell(t, e.DB, adapter.Query{SQL: sql, DefaultSchema: e.name("shop")}))
 	for _, schema := range []string{"", "x, shop", `x", "shop`, "shop`; -- "} {
 		_, err := e.DB.Execute(t.Context(), adapter.Query{SQL: sql, DefaultSchema: schema})
 		assert.ErrorAs(t, err, new(*adapter.QueryError), schema)
@@ -133,7 +146,7 @@ func (e Engine) errors(t *testing.T) {
 		var failure *adapter.QueryError
 		require.ErrorAs(t, err, &failure, sql)
 		assert.True(t, failure.Static, sql)
-		assert.Contains(t, failure.Message, named)
+		assert.Contains(t, failure.Message, e.name(named))
 		assert.NotRegexp(t, `secrets|["'.]name`, failure.Message, "a hint names another object")
 	}
 	_, err := e.DB.Execute(t.Context(), adapter.Query{SQL: e.FailsOnARow})
@@ -152,18 +165,18 @@ func (e Engine) estimates(t *testing.T) {
 }
 
 func (e Engine) catalog(t *testing.T) {
-	columns, err := e.DB.DescribeTable(t.Context(), contract.TableName{Schema: "shop", Name: "items"})
+	columns, err := e.DB.DescribeTable(t.Context(), contract.TableName{Schema: e.name("shop"), Name: e.name("items")})
 	require.NoError(t, err)
-	assert.Equal(t, []contract.Column{{Name: "id", Type: e.IDType, NotNull: true}, {Name: "name", Type: e.NameType, Description: "On the label."}}, columns)
+	assert.Equal(t, []contract.Column{{Name: e.name("id"), Type: e.IDType, NotNull: true}, {Name: e.name("name"), Type: e.NameType, Description: "On the label."}}, columns)
 	for _, name := range []contract.TableName{
-		{Schema: "shop", Name: "item_"}, {Schema: "nowhere", Name: "items"}, {Database: "other", Schema: "shop", Name: "items"},
-		{Schema: "shop", Name: "items' OR ''='"}, {Schema: "shop", Name: "items` -- "}, {Schema: "shop", Name: "items\x00"},
+		{Schema: e.name("shop"), Name: "item_"}, {Schema: "nowhere", Name: e.name("items")}, {Database: "other", Schema: e.name("shop"), Name: e.name("items")},
+		{Schema: e.name("shop"), Name: "items' OR ''='"}, {Schema: e.name("shop"), Name: "items` -- "}, {Schema: e.name("shop"), Name: "items\x00"},
 	} {
 		_, err = e.DB.DescribeTable(t.Context(), name)
 		assert.ErrorIs(t, err, adapter.ErrNoTable, name)
 	}
-	both := []contract.TableName{{Schema: "shop", Name: "items"}, {Schema: "shop", Name: "secrets"}}
-	for schema, want := range map[string][]contract.TableName{"": both, "shop": both, "sho_": nil} {
+	both := []contract.TableName{{Schema: e.name("shop"), Name: e.name("items")}, {Schema: e.name("shop"), Name: e.name("secrets")}}
+	for schema, want := range map[string][]contract.TableName{"": both, e.name("shop"): both, "sho_": nil} {
 		tables, err := e.DB.ListTables(t.Context(), "", schema)
 		require.NoError(t, err)
 		assert.Equal(t, want, append([]contract.TableName(nil), tables...), schema)

@@ -113,9 +113,9 @@ func (e Engine) concurrentCalls(t *testing.T) {
 	var calls sync.WaitGroup
 	for i := range 40 {
 		calls.Go(func() {
-			schema := []string{"shop", ""}[i%2]
+			schema := []string{e.name("shop"), ""}[i%2]
 			_, err := e.DB.Execute(t.Context(), adapter.Query{SQL: "SELECT count(*) FROM items", DefaultSchema: schema})
-			assert.Equal(t, schema == "shop", err == nil, "%v", err)
+			assert.Equal(t, schema != "", err == nil, "%v", err)
 		})
 	}
 	calls.Wait()

@@ -24,7 +24,8 @@ func among(schemas []Schema, table contract.TableName) bool {
 }
 
 // FromDatabase describes the tables and views of some schemas, or of all if there are none.
-func FromDatabase(ctx context.Context, db adapter.Adapter, schemas []Schema) ([]contract.Table, error) {
+// It describes the patterns in them too, which no database lists.
+func FromDatabase(ctx context.Context, db adapter.Adapter, schemas []Schema, patterns ...contract.TableName) ([]contract.Table, error) {
 	byDatabase := map[string][]Schema{}
 	for _, schema := range schemas {
 		byDatabase[schema.Database] = append(byDatabase[schema.Database], schema)
@@ -37,6 +38,11 @@ func FromDatabase(ctx context.Context, db adapter.Adapter, schemas []Schema) ([]
 		names, err := db.ListTables(ctx, database, "")
 		if err != nil {
 			return nil, fmt.Errorf("listing the tables: %w", err)
+		}
+		for _, pattern := range patterns {
+			if strings.EqualFold(pattern.Database, database) && !slices.Contains(names, pattern) {
+				names = append(names, pattern)
+			}
 		}
 		for _, name := range names {
 			if !among(wanted, name) {

@@ -92,6 +92,8 @@ type Wanted struct {
 	// Named says that the contract has a catalog key.
 	Named   bool
 	Schemas []catalog.Schema
+	// Patterns are the wildcard tables that the contract allows.
+	Patterns []contract.TableName
 }
 
 // WantedBy reads only those keys of a contract, which need not compile while its catalog is out of date.
@@ -105,6 +107,16 @@ func WantedBy(contractPath string, diags *diag.List) (Wanted, error) {
 			schema.Database = ""
 		}
 		wanted.Schemas = append(wanted.Schemas, schema)
+		tables := member(entry, "tables")
+		items := tables.Items()
+		if !tables.IsList() {
+			items = []yamlfile.Node{tables}
+		}
+		for _, item := range items {
+			if name := scalar(item); catalog.IsPattern(name) {
+				wanted.Patterns = append(wanted.Patterns, contract.TableName{Database: schema.Database, Schema: schema.Name, Name: name})
+			}
+		}
 	}
 	return wanted, err
 }
@@ -118,8 +130,10 @@ func member(mapping yamlfile.Node, key string) yamlfile.Node {
 	return yamlfile.Node{}
 }
 
-func text(mapping yamlfile.Node, key string) (value string) {
-	if node := member(mapping, key); !node.IsNull() {
+func text(mapping yamlfile.Node, key string) string { return scalar(member(mapping, key)) }
+
+func scalar(node yamlfile.Node) (value string) {
+	if !node.IsNull() {
 		node.Decode(&value)
 	}
 	return value

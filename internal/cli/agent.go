@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
-	"github.com/dcgen/dcgen/internal/dburl"
 	"github.com/dcgen/dcgen/internal/gaterun"
 	"github.com/dcgen/dcgen/internal/harness"
 	"github.com/dcgen/dcgen/runtime/adapter"
@@ -106,7 +105,7 @@ func (run *gateRun) start(ctx context.Context, a *app) (outcome *gaterun.Outcome
 		return nil, err
 	}
 	open := func(ctx context.Context, source dbsource.Source) (adapter.Adapter, error) {
-		return dburl.OpenSource(ctx, source)
+		return a.cloud.Warehouses.OpenSource(ctx, source)
 	}
 	return gaterun.Execute(ctx, run.job, gaterun.Code{Dialect: run.dialect, Open: open, OpenStore: a.cloud.Stores[run.job.Settings.Governance.Backend]}), os.Chdir(here)
 }

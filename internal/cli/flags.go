@@ -89,11 +89,14 @@ func (a *app) newGuard(opts compiler.Options) (*guard.Guard, error) {
 }
 
 // dbFlags choose a database.
-type dbFlags struct{ url, seed string }
+type dbFlags struct {
+	url, seed  string
+	warehouses dburl.Warehouses
+}
 
-func newDBFlags(cmd *cobra.Command) *dbFlags {
-	f := new(dbFlags)
-	cmd.Flags().StringVar(&f.url, "db", "", "database `URL`: duckdb: (in memory), duckdb:PATH, postgres://… or mysql://…")
+func (a *app) newDBFlags(cmd *cobra.Command) *dbFlags {
+	f := &dbFlags{warehouses: a.cloud.Warehouses}
+	cmd.Flags().StringVar(&f.url, "db", "", "database `URL`: duckdb: (in memory), duckdb:PATH, postgres://…, mysql://…, bigquery://… or snowflake://…")
 	cmd.Flags().StringVar(&f.seed, "seed", "", "SQL `file` to run into an in-memory DuckDB first")
 	return f
 }
@@ -103,13 +106,13 @@ func (f *dbFlags) given() bool { return f.url != "" || f.seed != "" }
 // open uses the project's database unless a flag names another.
 func (f *dbFlags) open(ctx context.Context, cfg *config.Config) (dburl.DB, error) {
 	if f.given() {
-		return dburl.Open(ctx, f.url, f.seed)
+		return f.warehouses.Open(ctx, f.url, f.seed)
 	}
 	url, seed := cfg.Database.URL.V, cfg.Path(cfg.Database.Seed.V)
 	if cmp.Or(url, seed) == "" {
 		return nil, errors.New("there is no database; set database in dcgen.yaml, or pass --db or --seed")
 	}
-	return dburl.OpenIn(ctx, cfg.Dir(), url, seed)
+	return f.warehouses.OpenIn(ctx, cfg.Dir(), url, seed)
 }
 
 func (a *app) printJSON(value any) error {

@@ -28,6 +28,7 @@ import (
 type initFlags struct {
 	dir, manifest, url, dialect string
 	schemas                     []string
+	warehouses                  dburl.Warehouses
 }
 
 func (a *app) initCommand() *cobra.Command {
@@ -36,7 +37,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short: "Write a small working project, keeping any file that is already there",
 		Args:  cobra.NoArgs,
 	}
-	f, flags := new(initFlags), cmd.Flags()
+	f, flags := &initFlags{warehouses: a.cloud.Warehouses}, cmd.Flags()
 	flags.StringVar(&f.dir, "dir", ".", "the project's `folder`")
 	flags.StringVar(&f.manifest, "from-dbt", "", "draft the contract from dbt's manifest.json `file`")
 	flags.StringVar(&f.url, "from-db", "", "draft the contract and its catalog from the database at this `URL`")
@@ -95,7 +96,7 @@ func (f *initFlags) fromDatabase(ctx context.Context) (project draft.Project, er
 	if err != nil {
 		return project, err
 	}
-	db, err := dburl.OpenSource(ctx, source)
+	db, err := f.warehouses.OpenSource(ctx, source)
 	if err != nil {
 		return project, err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dcgen/dcgen/internal/dburl"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/tools"
 )
@@ -19,7 +18,7 @@ func (a *app) inspectCommand() *cobra.Command {
 query is read from stdin. A database is consulted only with --db or --seed.`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	opts, principal, database := contractFlags(cmd), principalFlag(cmd), newDBFlags(cmd)
+	opts, principal, database := contractFlags(cmd), principalFlag(cmd), a.newDBFlags(cmd)
 	format := formatFlag(cmd, "how to print the verdict", "text", "json")
 	batch := cmd.Flags().Bool("batch", false, `read lines of {"id", "sql", "principal"} from stdin, and answer each with a line of JSON`)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -32,7 +31,7 @@ query is read from stdin. A database is consulted only with --db or --seed.`,
 			return err
 		}
 		if database.given() {
-			db, err := dburl.Open(ctx, database.url, database.seed)
+			db, err := a.cloud.Warehouses.Open(ctx, database.url, database.seed)
 			if err != nil {
 				return err
 			}

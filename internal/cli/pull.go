@@ -33,7 +33,7 @@ func (a *app) pullCommand() *cobra.Command {
 		Short: "Write catalog.yml from the database or from dbt, or save a Cube server's model",
 		Args:  cobra.NoArgs,
 	}
-	f, flags := &pullFlags{database: newDBFlags(cmd)}, cmd.Flags()
+	f, flags := &pullFlags{database: a.newDBFlags(cmd)}, cmd.Flags()
 	flags.StringVar(&f.contract, "contract", "", "contract `file`, in place of the project's")
 	flags.StringVar(&f.dbt, "from-dbt", "", "read dbt's catalog.json `file` instead of a database")
 	flags.StringVar(&f.cube, "cube", "", "save the model of the Cube server at this `URL`, with the token in CUBE_API_TOKEN")
@@ -78,7 +78,7 @@ func (a *app) pullCatalog(ctx context.Context, f *pullFlags) error {
 	if err := a.report(diag.Text, diags.Sorted()); err != nil {
 		return err
 	}
-	tables, err := f.tables(ctx, cfg, wanted.Schemas)
+	tables, err := f.tables(ctx, cfg, wanted, earlier)
 	if err != nil {
 		return err
 	}
@@ -111,16 +111,20 @@ func schemasNamed(names []string) []catalog.Schema {
 	return schemas
 }
 
-func (f *pullFlags) tables(ctx context.Context, cfg *config.Config, schemas []catalog.Schema) ([]contract.Table, error) {
+func (f *pullFlags) tables(ctx context.Context, cfg *config.Config, wanted catalogfile.Wanted, earlier []contract.Table) ([]contract.Table, error) {
 	if f.dbt != "" {
-		return catalog.FromDBT(f.dbt, schemas)
+		tables, err := catalog.FromDBT(f.dbt, wanted.Schemas)
+		if err != nil {
+			return nil, err
+		}
+		return catalog.KeepPatterns(tables, earlier, wanted.Schemas)
 	}
 	db, err := f.database.open(ctx, cfg)
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	return catalog.FromDatabase(ctx, db, schemas)
+	return catalog.FromDatabase(ctx, db, wanted.Schemas, append(wanted.Patterns, catalog.Patterns(earlier)...)...)
 }
 
 func (a *app) pullCube(ctx context.Context, f *pullFlags) error {

@@ -25,7 +25,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	metrics := newMetricFlags(cmd)
-	opts, principal, database := contractFlags(cmd), principalFlag(cmd), newDBFlags(cmd)
+	opts, principal, database := contractFlags(cmd), principalFlag(cmd), a.newDBFlags(cmd)
 	format := formatFlag(cmd, "how to print the rows", "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		g, err := a.newGuard(*opts)

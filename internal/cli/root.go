@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/internal/config"
+	"github.com/dcgen/dcgen/internal/dburl"
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/state"
 )
@@ -31,7 +32,8 @@ type app struct {
 // Cloud is what dcgen-cloud links in, and dcgen does not.
 type Cloud struct {
 	// Stores are by storage.backend.
-	Stores map[string]state.CloudOpener
+	Stores     map[string]state.CloudOpener
+	Warehouses dburl.Warehouses
 }
 
 // Main runs the command line and returns its exit code.

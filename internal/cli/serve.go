@@ -34,7 +34,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve the contract's tools to any agent over MCP, on stdio or HTTP",
 		Args:  cobra.NoArgs,
 	}
-	opts, f, flags := contractFlags(cmd), &serveFlags{database: newDBFlags(cmd)}, cmd.Flags()
+	opts, f, flags := contractFlags(cmd), &serveFlags{database: a.newDBFlags(cmd)}, cmd.Flags()
 	flags.StringVar(&f.Principal, "principal", "", "the `caller` of every request, with no authentication (default unidentified)")
 	flags.StringVar(&f.Addr, "http", "", "listen for streamable HTTP at this `address`, such as 127.0.0.1:8080")
 	flags.StringVar(&f.authDir, "auth-dir", "", "the `folder` of users and keys (default the project's, if it has any)")

@@ -37,7 +37,7 @@ func Resolve(dir, url, seedPath string) (Source, error) {
 	scheme, path, _ := strings.Cut(url, ":")
 	switch scheme = strings.ToLower(scheme); scheme {
 	case "duckdb":
-	case "postgres", "postgresql", "mysql":
+	case "postgres", "postgresql", "mysql", "bigquery", "snowflake":
 		if seedPath != "" {
 			return Source{}, errors.New("a seed needs an in-memory database, because dcgen never writes to a server: use the URL duckdb: or drop the seed")
 		}
@@ -45,10 +45,8 @@ func Resolve(dir, url, seedPath string) (Source, error) {
 			scheme = "postgres"
 		}
 		return Source{Dialect: scheme, URL: scheme + ":" + path}, nil
-	case "bigquery", "snowflake":
-		return Source{}, fmt.Errorf("this version of dcgen has no %s adapter", scheme)
 	default:
-		return Source{}, errors.New("a database URL is duckdb: (in memory), duckdb:PATH, postgres://… or mysql://…")
+		return Source{}, errors.New("a database URL is duckdb: (in memory), duckdb:PATH, postgres://…, mysql://…, bigquery://… or snowflake://…")
 	}
 	if path = strings.TrimPrefix(path, "//"); path == "" || path == ":memory:" {
 		seed, err := readSeed(seedPath)

@@ -3,6 +3,7 @@ package dburl
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
@@ -17,29 +18,40 @@ type DB interface {
 	io.Closer
 }
 
+// Opener connects to the warehouse at a URL.
+type Opener func(ctx context.Context, url string) (DB, error)
+
+// Warehouses holds, by dialect, the adapters that only dcgen-cloud links. The other engines open without any.
+type Warehouses map[string]Opener
+
 // Open connects to url, after replacing each ${VAR} in it. A seed is a file of
 // SQL to run into an in-memory DuckDB, which an empty url then means. An error
 // never quotes the URL, which may hold a password.
-func Open(ctx context.Context, url, seedPath string) (DB, error) {
-	return OpenIn(ctx, ".", url, seedPath)
+func (w Warehouses) Open(ctx context.Context, url, seedPath string) (DB, error) {
+	return w.OpenIn(ctx, ".", url, seedPath)
 }
 
 // OpenIn is Open for a URL whose file, if it names one, is relative to dir.
-func OpenIn(ctx context.Context, dir, url, seedPath string) (DB, error) {
+func (w Warehouses) OpenIn(ctx context.Context, dir, url, seedPath string) (DB, error) {
 	source, err := dbsource.Resolve(dir, url, seedPath)
 	if err != nil {
 		return nil, err
 	}
-	return OpenSource(ctx, source)
+	return w.OpenSource(ctx, source)
 }
 
 // OpenSource connects to a database whose URL has been resolved.
-func OpenSource(ctx context.Context, source dbsource.Source) (DB, error) {
+func (w Warehouses) OpenSource(ctx context.Context, source dbsource.Source) (DB, error) {
 	switch source.Dialect {
 	case "postgres":
 		return opened(postgres.Open(ctx, postgres.Config{URL: source.URL}))
 	case "mysql":
 		return opened(mysql.Open(ctx, mysql.Config{URL: source.URL}))
+	case "bigquery", "snowflake":
+		if open := w[source.Dialect]; open != nil {
+			return opened(open(ctx, source.URL))
+		}
+		return nil, fmt.Errorf("dcgen does not link the %s client; run the same command as dcgen-cloud", source.Dialect)
 	}
 	return openDuckDB(ctx, source.Path, source.Seed)
 }

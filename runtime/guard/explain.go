@@ -17,6 +17,9 @@ func (g *Guard) Query(v Verdict) adapter.Query {
 	if limits.QueryTime != nil {
 		q.Timeout = max(*limits.QueryTime, 1)
 	}
+	if limits.CostUSD != nil {
+		q.MaxCostUSD = new(*limits.CostUSD)
+	}
 	for _, rule := range v.resultRules {
 		if rule.Result.MaxRows != nil {
 			q.CountRows = max(q.CountRows, *rule.Result.MaxRows+1)

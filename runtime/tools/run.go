@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -53,6 +54,10 @@ func (t *turn) runWith(ctx context.Context, sql string, whole bool, execute Exec
 	query := t.guard.Query(judged.Verdict)
 	if left := t.left.Seconds; left != nil && (query.Timeout == 0 || *left < query.Timeout.Seconds()) {
 		query.Timeout = time.Duration(max(*left, 1) * float64(time.Second))
+	}
+	if query.MaxCostUSD != nil || t.left.CostUSD != nil {
+		// A call may spend what it has reserved: the rest of the budget may go to calls beside it.
+		query.MaxCostUSD = cmp.Or(judged.estimate.CostUSD, t.left.CostUSD, query.MaxCostUSD)
 	}
 	t.Ran = true
 	result, err := execute(ctx, query)

@@ -38,7 +38,7 @@ func (c *checker) seconds(key string, v yamlfile.Float) *time.Duration {
 
 // The dialects whose engines estimate a query's cost, and the rows that it scans.
 var (
-	estimatesCost = []string{"bigquery"}
+	estimatesCost = []string{"bigquery", "snowflake"}
 	estimatesRows = []string{"duckdb", "postgres", "mysql"}
 )
 

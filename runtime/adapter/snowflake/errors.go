@@ -1,0 +1,94 @@
+package snowflake
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/snowflakedb/gosnowflake/v2"
+
+	"github.com/dcgen/dcgen/runtime/adapter"
+	"github.com/dcgen/dcgen/runtime/adapter/internal/collect"
+	"github.com/dcgen/dcgen/runtime/adapter/internal/warehouse"
+)
+
+// Snowflake's error codes.
+const (
+	noWarehouse       = 606
+	statementTimeout  = 630
+	noSuchObject      = 2003
+	cannotUseObject   = 2043
+	creditsUsedUp     = 90073
+	firstDriverCode   = 260000
+	firstSessionCode  = 390000
+	sessionGone       = 390111
+	sessionExpired    = 390112
+	masterTokenLapsed = 390114
+)
+
+// classes names the SQLSTATE classes that a query can meet.
+var classes = map[string]string{
+	"02": "Not Found",
+	"0A": "Feature Not Supported",
+	"21": "Cardinality Violation",
+	"22": "Data Exception",
+	"42": "Syntax Error or Access Rule Violation",
+	"53": "Insufficient Resources",
+	"54": "Program Limit Exceeded",
+	"57": "Operator Intervention",
+}
+
+func unavailable(why string) error {
+	return fmt.Errorf("snowflake: %w: %s", adapter.ErrUnavailable, why)
+}
+
+func code(err error) int {
+	if failure, ok := errors.AsType[*gosnowflake.SnowflakeError](err); ok {
+		return failure.Number
+	}
+	return 0
+}
+
+func expired(err error) bool {
+	number := code(err)
+	return number == sessionGone || number == sessionExpired || number == masterTokenLapsed
+}
+
+// loginError gives the service's code and not its text, which may echo what was sent.
+func loginError(ctx context.Context, q adapter.Query, err error) error {
+	switch number := code(err); {
+	case ctx.Err() != nil || number == 0 || number == gosnowflake.ErrCodeServiceUnavailable:
+		return classify(ctx, q, err)
+	default:
+		return unavailable(fmt.Sprintf("authentication failed with code %06d; check the account, user, credential, role and database", number))
+	}
+}
+
+// classify quotes the service only in a QueryError, since an outage is shown to every caller.
+func classify(ctx context.Context, q adapter.Query, err error) error {
+	if stopped := collect.Interrupted(ctx, q); stopped != nil {
+		return stopped
+	}
+	failure, ok := errors.AsType[*gosnowflake.SnowflakeError](err)
+	switch {
+	case !ok:
+		return unavailable(warehouse.WithoutURL(err).Error())
+	case failure.Number == statementTimeout:
+		return adapter.ErrTimeout
+	case failure.Number == creditsUsedUp:
+		return unavailable("a quota is exceeded: a resource monitor has suspended the warehouse")
+	case failure.Number == noWarehouse:
+		return unavailable("no warehouse is in use; name one that the role may use, with the URL's warehouse option")
+	case failure.Number >= firstSessionCode && failure.Number < firstSessionCode+10_000:
+		return unavailable(fmt.Sprintf("authentication failed with code %06d", failure.Number))
+	case failure.Number >= firstDriverCode || strings.HasPrefix(failure.SQLState, "08") || strings.HasPrefix(failure.SQLState, "XX"):
+		return unavailable(fmt.Sprintf("the request failed with code %06d", failure.Number))
+	}
+	state := failure.SQLState[:min(2, len(failure.SQLState))]
+	class := cmp.Or(classes[state], "Error")
+	// The compiler can also fail on a value from a partition's statistics, under another state.
+	static := (state == "42" || state == "02") && strings.HasPrefix(failure.Message, "SQL compilation error")
+	return &adapter.QueryError{Class: class, Message: class + ": " + failure.Message, Static: static}
+}
