@@ -20,7 +20,7 @@ import (
 // arrowStream encodes one value, given as JSON.
 func arrowStream(t *testing.T, kind arrow.DataType, value string) string {
 	schema := arrow.NewSchema([]arrow.Field{{Name: "X", Type: kind, Nullable: true}}, nil)
-	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(`[{"X": `+value+`}]`), array.WithUseNumber())
+	record, _, err := array.RecordFromJSON(memory.DefaultAllocator, schema, strings.NewReader(`[{"X": `+value+`}]`))
 	require.NoError(t, err)
 	var stream bytes.Buffer
 	writer := ipc.NewWriter(&stream, ipc.WithSchema(schema))

@@ -54,7 +54,7 @@ func parseURL(text string) (s settings, err error) {
 		Account: account, Host: u.Host, User: u.User.Username(), Database: database,
 		Warehouse: options.Get("warehouse"), Role: options.Get("role"), Application: "dcgen",
 		// The service holds a request for 45 seconds while a query runs.
-		ClientTimeout: 90 * time.Second, LoginTimeout: 30 * time.Second, MaxRetryCount: 2,
+		ClientTimeout: 90 * time.Second, LoginTimeout: 30 * time.Second, MaxRetryCount: 2, //nolint:staticcheck // The timeouts have no successor yet.
 		// The driver looks these up in lower case.
 		Params: map[string]*string{
 			"client_telemetry_enabled": new("false"),
