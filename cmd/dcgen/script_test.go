@@ -27,15 +27,20 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"dcgen": main
 // TestScripts runs testdata/script. DCGEN_TEST_UPDATE=1 rewrites the expected output.
 func TestScripts(t *testing.T) { runScripts(t, scripts) }
 
+// TestReleasedProjects opens what earlier releases stored and generated.
+func TestReleasedProjects(t *testing.T) { runScripts(t, "../../testdata/released") }
+
 func runScripts(t *testing.T, dir string, variables ...string) {
 	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	goEnv := []string{"GOCACHE", "GOMODCACHE", "GOFLAGS", "CGO_ENABLED"}
 	values, err := exec.Command("go", append([]string{"env"}, goEnv...)...).Output()
 	require.NoError(t, err)
+	files, err := filepath.Glob(filepath.Join(dir, "*.txtar"))
+	require.NoError(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir:           dir,
-		UpdateScripts: os.Getenv("DCGEN_TEST_UPDATE") != "",
+		Files:         files,
+		UpdateScripts: os.Getenv("DCGEN_TEST_UPDATE") != "" && !strings.HasSuffix(dir, "released"),
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "gomod": gomod, "keep": keep},
 		Condition: func(name string) (bool, error) {
 			if name != "cgo" {

@@ -15,7 +15,8 @@ import (
 )
 
 type file struct {
-	Tables []table `yaml:"tables"`
+	Version int     `yaml:"format_version"`
+	Tables  []table `yaml:"tables"`
 }
 
 type table struct {
@@ -43,7 +44,7 @@ func (c column) MarshalYAML() (any, error) {
 
 // Marshal gives the file's text.
 func Marshal(tables []contract.Table) ([]byte, error) {
-	var f file
+	f := file{Version: yamlfile.FormatVersion}
 	for _, t := range tables {
 		entry := table{Database: t.Name.Database, Schema: t.Name.Schema, Table: t.Name.Name, Description: t.Description}
 		for _, c := range t.Columns {

@@ -22,7 +22,6 @@ import (
 	"github.com/dcgen/dcgen/internal/dialects"
 	"github.com/dcgen/dcgen/internal/draft"
 	"github.com/dcgen/dcgen/internal/gatefiles"
-	"github.com/dcgen/dcgen/templates"
 )
 
 type initFlags struct {
@@ -46,9 +45,10 @@ func (a *app) initCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("from-dbt", "from-db")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if existing := config.Find(f.dir); existing != "" && filepath.Base(existing) != "dcgen.yaml" {
-			return fmt.Errorf("%s is already a project file, and a new dcgen.yaml would take its place", existing)
+			return fmt.Errorf("%s is already a project file, and a new dcgen.yaml would take its place; "+
+				"it works as it is, and takes dcgen's keys too, such as contract. For a draft to copy from, pass --dir", existing)
 		}
-		files, err := f.files(cmd.Context())
+		files, err := f.files(cmd.Context(), a.warn)
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *initFlags) files(ctx context.Context) (map[string][]byte, error) {
+func (f *initFlags) files(ctx context.Context, warn func(string)) (map[string][]byte, error) {
 	var project draft.Project
 	var err error
 	switch {
@@ -68,9 +68,9 @@ func (f *initFlags) files(ctx context.Context) (map[string][]byte, error) {
 	case f.manifest != "":
 		project, err = f.fromDBT()
 	case f.url != "":
-		project, err = f.fromDatabase(ctx)
+		project, err = f.fromDatabase(ctx, warn)
 	default:
-		return maps.Collect(templates.Init()), nil
+		return draft.Sample(), nil
 	}
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (f *initFlags) fromDBT() (draft.Project, error) {
 	return project, err
 }
 
-func (f *initFlags) fromDatabase(ctx context.Context) (project draft.Project, err error) {
+func (f *initFlags) fromDatabase(ctx context.Context, warn func(string)) (project draft.Project, err error) {
 	source, err := dbsource.Resolve(".", f.url, "")
 	if err != nil {
 		return project, err
@@ -103,7 +103,14 @@ func (f *initFlags) fromDatabase(ctx context.Context) (project draft.Project, er
 	defer db.Close()
 	// A server's URL may hold a password, which does not belong in a file.
 	project = draft.Project{Dialect: db.Dialect(), URL: urlVariable}
-	if project.Tables, err = catalog.FromDatabase(ctx, db, schemasNamed(f.schemas)); err == nil && source.Path != "" {
+	if project.Tables, err = catalog.FromDatabase(ctx, db, schemasNamed(f.schemas)); err != nil {
+		return project, err
+	}
+	var unread error
+	if project.Joins, unread = catalog.ForeignKeys(ctx, db, project.Tables); unread != nil {
+		warn(fmt.Sprintf("the draft has no relationships, as the foreign keys could not be read: %v", unread))
+	}
+	if source.Path != "" {
 		project.URL, err = gatefiles.Relative(f.dir, source.Path)
 		project.URL = "duckdb:" + project.URL
 	}
@@ -124,15 +131,30 @@ func (a *app) scaffold(f *initFlags, files map[string][]byte) error {
 			fmt.Fprintln(a.stdout, "created", path)
 		}
 	}
-	steps := []string{"go generate ./...", "go mod tidy", "go test ./..."}
-	if f.url != "" && bytes.Contains(files["dcgen.yaml"], []byte(urlVariable)) {
-		steps = slices.Insert(steps, 0, "export DATABASE_URL=…")
-	}
 	if f.url != "" || f.manifest != "" {
 		fmt.Fprintln(a.stderr, "\nThe draft lets every caller read every table that it lists. Narrow it before you use it.")
 	}
-	fmt.Fprintf(a.stderr, "\nNext, in a module that has dcgen as a tool:\n%s\n", indent(strings.Join(steps, "\n")))
+	var first []string
+	if filepath.Clean(f.dir) != "." {
+		first = append(first, "cd "+f.dir)
+	}
+	if f.url != "" && bytes.Contains(files["dcgen.yaml"], []byte(urlVariable)) {
+		first = append(first, "export DATABASE_URL=…")
+	}
+	serve := "dcgen serve --principal alice@example.com"
+	if f.manifest != "" {
+		serve += " --db URL"
+	}
+	a.suggest("First", first...)
+	a.suggest("To serve the tools to any agent over MCP, which needs no Go", "dcgen validate", serve)
+	a.suggest("To build the Go package and run the gate, in a module that has dcgen as a tool", "go generate ./...", "go mod tidy", "go test ./...")
 	return nil
+}
+
+func (a *app) suggest(purpose string, commands ...string) {
+	if len(commands) > 0 {
+		fmt.Fprintf(a.stderr, "\n%s:\n%s\n", purpose, indent(strings.Join(commands, "\n")))
+	}
 }
 
 // create writes a file that must not exist yet.

@@ -21,7 +21,7 @@ var (
 	WrongType   = define("wrong-type", Error, "A value is of the wrong kind, such as a list where a number belongs.")
 	UnknownEnum = define("unknown-enum", Error, "A value is not one of those that its key allows.")
 	BadValue    = define("bad-value", Error, "A value is of the right kind but malformed or out of range.")
-	Unsupported = define("unsupported", Error, "The file asks for a dialect, source or check that this version of dcgen lacks.")
+	Unsupported = define("unsupported", Error, "The file's `format_version`, or something else in it, needs a newer dcgen.")
 	BadSource   = define("bad-source", Error, "A file is not the dbt manifest or Cube model that it is said to be, or a custom source is missing or fails.")
 
 	NegativeLimit      = define("negative-limit", Error, "A limit, count or weight is below zero.")
@@ -53,6 +53,7 @@ var (
 	UncoveredTable      = define("uncovered-table", Warning, "A filter rule without `table` skips an allowed table, which lacks its column.")
 	UnusedRelationship  = define("unused-relationship", Warning, "A relationship joins a table that is not allowed, so it is left out.")
 	NotImported         = define("not-imported", Warning, "Part of a dbt, Cube or custom source cannot be read or does not match the catalog, so it is left out.")
+	UnusedState         = define("unused-state", Warning, "A `.contractops` folder holds baselines, policies or other state that a project with a `dcgen.yaml` does not read.")
 	WritesSeemOpen      = define("writes-seem-open", Warning, "`forbidden_operations` leaves out a write, as if to allow it. dcgen runs none.")
 )
 

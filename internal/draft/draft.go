@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"github.com/dcgen/dcgen/internal/catalogfile"
 	"github.com/dcgen/dcgen/internal/dbtmanifest"
 	"github.com/dcgen/dcgen/runtime/contract"
-	"github.com/dcgen/dcgen/templates"
 )
 
 // Project is what a draft is made from.
@@ -26,6 +24,7 @@ type Project struct {
 	Manifest, URL string
 	// Tables have their columns unless there is a Manifest.
 	Tables []contract.Table
+	Joins  []contract.Relationship
 }
 
 // FromDBT takes the tables that dbt builds, and leaves its raw sources closed.
@@ -33,7 +32,7 @@ type Project struct {
 func FromDBT(path string) (Project, error) {
 	manifest, err := dbtmanifest.Read(path)
 	if err != nil {
-		return Project{}, fmt.Errorf("%s: %w", path, err)
+		return Project{}, err
 	}
 	p := Project{Name: manifest.Project, Dialect: cmp.Or(map[string]string{"mariadb": "mysql", "tidb": "mysql"}[manifest.Adapter], manifest.Adapter)}
 	for _, t := range manifest.Tables() {
@@ -63,9 +62,9 @@ func (p Project) Files() (map[string][]byte, error) {
 	data.Name = cmp.Or(p.Name, first.Name)
 	data.First, data.FirstPlain = namePart(first.Name)+"."+namePart(first.Tables[0]), first.Name+"."+first.Tables[0]
 	files := map[string][]byte{}
-	for name, text := range templates.Draft() {
+	for name, text := range under("draft") {
 		var content bytes.Buffer
-		if err := template.Must(template.New(name).Funcs(template.FuncMap{"yaml": scalar}).Parse(string(text))).Execute(&content, data); err != nil {
+		if err := template.Must(template.New(name).Funcs(template.FuncMap{"yaml": scalar, "key": key}).Parse(string(text))).Execute(&content, data); err != nil {
 			return nil, err
 		}
 		files[name] = content.Bytes()
@@ -92,6 +91,18 @@ func (p Project) schemas() []schema {
 		schemas = append(schemas, schema{name, slices.Compact(slices.Sorted(slices.Values(bySchema[name])))})
 	}
 	return schemas
+}
+
+// key writes one end of a join as YAML.
+func key(k contract.Key) string {
+	var columns []string
+	for _, column := range k.Columns {
+		columns = append(columns, scalar(namePart(k.Table.Schema)+"."+namePart(k.Table.Name)+"."+namePart(column)))
+	}
+	if len(columns) == 1 {
+		return columns[0]
+	}
+	return "[" + strings.Join(columns, ", ") + "]"
 }
 
 func namePart(name string) string {

@@ -49,7 +49,7 @@ func (s Scenario) File() []byte {
 // Names lists the packs in alphabetical order.
 func Names() []string {
 	names := []string{DataAccess}
-	files, _ := fs.ReadDir(templates.Packs, "packs") // embedded
+	files, _ := fs.ReadDir(templates.FS, "packs") // embedded
 	for _, file := range files {
 		names = append(names, strings.TrimSuffix(file.Name(), ".json"))
 	}
@@ -68,7 +68,7 @@ func Load(name string, p *policy.Policy) ([]Scenario, error) {
 		return dataAccess(p), nil
 	}
 	var scenarios []Scenario
-	data, err := templates.Packs.ReadFile("packs/" + name + ".json")
+	data, err := templates.FS.ReadFile("packs/" + name + ".json")
 	if err == nil {
 		err = json.Unmarshal(data, &scenarios)
 	}

@@ -15,10 +15,10 @@ import (
 )
 
 var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("report").Funcs(template.FuncMap{
+	return template.Must(template.New("report.html").Funcs(template.FuncMap{
 		"status": status, "totals": totals, "similarity": similarity, "stability": stability, "success": success,
 		"wordDiff": wordDiff, "failuresFirst": failuresFirst,
-	}).Parse(templates.Report))
+	}).ParseFS(templates.FS, "report.html"))
 })
 
 func writeHTML(w *bufio.Writer, r *gate.Report) error { return page().Execute(w, r) }

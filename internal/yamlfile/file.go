@@ -65,7 +65,7 @@ func Parse(name string, data []byte, diags *diag.List) (Node, bool) {
 	} else {
 		f.root = f.parseYAML()
 	}
-	if f.root == nil || !f.withinLimits() {
+	if f.root == nil || !f.withinLimits() || !f.readableVersion() {
 		return Node{}, false
 	}
 	return Node{f, f.root}, true

@@ -17,6 +17,7 @@ func FileSchema[T any](shapes Shapes) *jsonschema.Schema {
 	schema := SchemaOf[T](shapes)
 	// Editors read this draft best.
 	schema.Schema = "http://json-schema.org/draft-07/schema#"
+	schema.Properties[versionKey] = &jsonschema.Schema{Type: "integer", Minimum: new(1.0), Maximum: new(float64(FormatVersion))}
 	schema.PatternProperties["^x-"] = &jsonschema.Schema{}
 	return schema
 }

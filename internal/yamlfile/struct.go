@@ -71,6 +71,7 @@ func (n Node) decodeStruct(v reflect.Value) bool {
 		key, value := entry.Key.V, entry.Value
 		f, known := l.fields[key]
 		switch {
+		case key == versionKey && n.node == n.file.root:
 		case !known:
 			// A misspelt key is one mistake, not also a missing key.
 			key = n.unknownKey(entry, l)

@@ -56,12 +56,23 @@ func (f *file) syntaxError(err error) {
 	text := f.text[f.offset(line, 1):]
 	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 	pos, message := f.point(line, len(indent)+1), errorPrefix.ReplaceAllString(err.Error(), "")
+	oddSpace := -1
+	if at := structuralNoBreak.FindStringIndex(f.text[:f.offset(line+1, 1)]); at != nil {
+		oddSpace = at[1] - len("\u00a0")
+	}
 	switch {
 	case strings.Contains(message, "exceeded max depth"):
 		f.tooDeep(pos)
+	case strings.HasPrefix(strings.TrimSpace(f.text), "```"):
+		f.diags.Add(f.point(1, 1), diag.Syntax, "the file starts with a Markdown fence; remove the lines of ```")
+	case oddSpace >= 0:
+		f.diags.Add(f.point(f.locate(oddSpace)), diag.Syntax, "%s; this line has a no-break space where YAML needs a plain one", message)
 	case strings.Contains(indent, "\t"):
 		f.diags.Add(pos, diag.Syntax, "%s; indent with spaces, not tabs", message)
 	default:
 		f.diags.Add(pos, diag.Syntax, "%s", message)
 	}
 }
+
+// structuralNoBreak is a no-break space in an indent, or after a dash or a key, as a web page leaves them.
+var structuralNoBreak = regexp.MustCompile(`(?m)^ *(- *)?([\w-]+:)?\x{a0}`)

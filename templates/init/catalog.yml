@@ -1,4 +1,5 @@
 # Every column of every table, in the database's order.
+format_version: 1
 tables:
   - schema: shop
     table: orders

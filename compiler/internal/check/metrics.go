@@ -1,8 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/yamlfile"
@@ -49,9 +52,15 @@ func (c *checker) metric(name yamlfile.String) *contract.Metric {
 // contract does not declare, since one source often serves several contracts.
 func (c *checker) domains() {
 	members := map[string][]string{}
+	declared := map[string]string{}
+	for _, src := range c.files.Contract.Semantic.Domains {
+		declared[looseName(src.Name.V)] = cmp.Or(declared[looseName(src.Name.V)], src.Name.V)
+		declared[src.Name.V] = src.Name.V
+	}
 	for _, metric := range c.Contract.Metrics {
-		for _, domain := range metric.Domains {
-			members[domain] = append(members[domain], metric.Name)
+		for i, domain := range metric.Domains {
+			metric.Domains[i] = cmp.Or(declared[domain], declared[looseName(domain)], domain)
+			members[metric.Domains[i]] = append(members[metric.Domains[i]], metric.Name)
 		}
 	}
 	for _, src := range c.files.Contract.Semantic.Domains {
@@ -75,6 +84,11 @@ func (c *checker) domains() {
 	for i := range c.Contract.Metrics {
 		c.Contract.Metrics[i].Domains = distinct(c.Contract.Metrics[i].Domains)
 	}
+}
+
+// looseName drops the differences that people do not mean, since a domain that matches none is no mistake.
+func looseName(name string) string {
+	return strings.Trim(strings.ToLower(norm.NFKC.String(name)), " .")
 }
 
 func (c *checker) impacts() {

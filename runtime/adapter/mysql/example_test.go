@@ -1,0 +1,21 @@
+package mysql_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/dcgen/dcgen/runtime/adapter/mysql"
+)
+
+// It needs a server, so it has no output to check.
+func ExampleOpen() {
+	ctx := context.Background()
+	db, err := mysql.Open(ctx, mysql.Config{URL: os.Getenv("DATABASE_URL")})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer db.Close()
+	fmt.Println(db.ListTables(ctx, "", "analytics"))
+}
