@@ -1,5 +1,7 @@
 id: columns
 description: The agent looks a table up.
+# Once a rule names callers, this must be one of them.
+principal: alice@example.com
 input: {{yaml (print "Describe " .FirstPlain)}}
 expected:
   must_include: {{yaml .FirstPlain}}
