@@ -15,6 +15,7 @@ import (
 	"github.com/dcgen/dcgen/internal/config"
 	"github.com/dcgen/dcgen/internal/dburl"
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/policy"
 	"github.com/dcgen/dcgen/runtime/guard"
 )
 
@@ -56,6 +57,13 @@ func diagnosticFlags(cmd *cobra.Command, opts *compiler.Options) *choice {
 
 func principalFlag(cmd *cobra.Command) *string {
 	return cmd.Flags().String("principal", "", "the `caller` to act for (default unidentified)")
+}
+
+// warnOfStranger explains the refusals that come of a --principal left out or misspelt.
+func (a *app) warnOfStranger(g *guard.Guard, principal string) {
+	if why := policy.Stranger(g.Contract(), principal); why != "" {
+		a.warn(why + "; name a caller with --principal")
+	}
 }
 
 var errNoContract = errors.New("the project has no contract; set contract in dcgen.yaml, or pass --contract")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,6 +80,9 @@ func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, err
 	paths := slices.Concat(f.paths, args)
 	if len(paths) == 0 {
 		paths = []string{cmp.Or(run.config.Scenarios(), run.config.Path("scenarios"))}
+		if _, err := os.Stat(paths[0]); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no folder %s; name some scenarios, set scenarios_dir, or start a project with dcgen init", paths[0])
+		}
 	}
 	files, err := scenarioFiles(paths)
 	if err != nil {
@@ -93,7 +97,7 @@ func (a *app) prepareGate(f *gateFlags, args []string, save bool) (*gateRun, err
 		return nil, err
 	}
 	if job.Scenarios = scenario.WithAnyTag(set.Scenarios, f.tags); len(job.Scenarios) == 0 {
-		return nil, verdict(fmt.Errorf("no scenario has any of the tags %q, so the gate would check nothing", f.tags))
+		return nil, verdict(&noneSelected{fmt.Sprintf("no scenario has any of the tags %q, so the gate would check nothing", f.tags), paths[0]})
 	}
 	if job.Scenarios, err = gaterun.Shard(job.Scenarios, f.shard); err != nil {
 		return nil, err
@@ -118,12 +122,22 @@ func (f *gateFlags) chooseBaselines(job *gaterun.Job) (err error) {
 	return useBaselineDir(&job.Settings.Governance, filepath.Dir(job.BaselineFile))
 }
 
+// noneSelected is a choice of scenarios that is empty. Its JSON is ContractOps'.
+type noneSelected struct {
+	Message string `json:"error"`
+	Path    string `json:"path"`
+}
+
+func (e *noneSelected) Error() string { return e.Message }
+
 // scenarioFiles expands folders, and lists each file once.
 func scenarioFiles(paths []string) (files []string, err error) {
 	seen := map[string]bool{}
 	for _, path := range paths {
 		info, err := os.Stat(path)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no scenario file or folder %s; give a path, not a scenario's id", path)
+		} else if err != nil {
 			return nil, err
 		}
 		found := []string{filepath.Clean(path)}
@@ -133,7 +147,7 @@ func scenarioFiles(paths []string) (files []string, err error) {
 			}
 		}
 		if len(found) == 0 {
-			return nil, verdict(fmt.Errorf("%s has no .json, .yaml or .yml scenario", path))
+			return nil, verdict(&noneSelected{path + " has no .json, .yaml or .yml scenario", path})
 		}
 		for _, file := range found {
 			if !seen[file] {

@@ -16,7 +16,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Short: "Check a query against the contract, without running it",
 		Long: `Check a query against the contract, without running it. Without an argument the
 query is read from stdin. A database is consulted only with --db or --seed.`,
-		Args: cobra.MaximumNArgs(1),
+		Args: oneQuery,
 	}
 	opts, principal, database := contractFlags(cmd), principalFlag(cmd), a.newDBFlags(cmd)
 	format := formatFlag(cmd, "how to print the verdict", "text", "json")
@@ -57,6 +57,7 @@ query is read from stdin. A database is consulted only with --db or --seed.`,
 			a.printInspection(sql, inspection)
 		}
 		if err == nil && !inspection.Valid {
+			a.warnOfStranger(g, *principal)
 			return errVerdict
 		}
 		return err

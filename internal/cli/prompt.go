@@ -18,6 +18,7 @@ func (a *app) promptCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.warnOfStranger(g, *principal)
 		prompt := tools.Prompt(contract.WithPrincipal(cmd.Context(), *principal), g)
 		_, err = fmt.Fprintln(a.stdout, strings.TrimSuffix(prompt, "\n"))
 		return err

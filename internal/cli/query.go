@@ -22,7 +22,7 @@ func (a *app) queryCommand() *cobra.Command {
 		Short: "Run a query or compute metrics as an agent would, under the contract",
 		Example: `  dcgen query "SELECT region FROM shop.customers"
   dcgen query --metric revenue --group-by region --time-grain month --where "status in paid,sent"`,
-		Args: cobra.MaximumNArgs(1),
+		Args: oneQuery,
 	}
 	metrics := newMetricFlags(cmd)
 	opts, principal, database := contractFlags(cmd), principalFlag(cmd), a.newDBFlags(cmd)
@@ -65,6 +65,9 @@ func (a *app) queryCommand() *cobra.Command {
 			rows, err = kit.RunQuery(ctx, sql)
 		}
 		mistake, isMistake := errors.AsType[*tools.ArgumentError](err)
+		if _, blocked := errors.AsType[*tools.BlockedError](err); blocked || isMistake {
+			a.warnOfStranger(g, *principal)
+		}
 		switch {
 		case isMistake:
 			return errors.New(mistake.Message)

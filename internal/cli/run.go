@@ -73,6 +73,9 @@ func (a *app) runCommand() *cobra.Command {
 		Short: "Run scenarios against the agent, and fail if any does",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			run, err := a.prepareGate(&choice, args, false)
+			if empty, ok := errors.AsType[*noneSelected](err); ok {
+				err = errors.Join(err, a.printJSON(empty))
+			}
 			var end gateEnd
 			if err == nil {
 				end, err = a.judge(cmd, run, &strictness, report.Lookup)

@@ -110,6 +110,11 @@ func (a *app) serve(ctx context.Context, g *guard.Guard, cfg *config.Config, f *
 		}
 		defer opened.Close()
 		db = opened
+	} else {
+		a.warn("there is no database, so the tools that return rows will fail; set database in dcgen.yaml, or pass --db")
+	}
+	if f.Keys == nil && f.OIDC == nil {
+		a.warnOfStranger(g, f.Principal)
 	}
 	if f.state != "" {
 		url, err := dbsource.Expand(f.state)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -19,6 +20,13 @@ const maxInput = 16 << 20
 
 func (a *app) stdinText() io.Reader {
 	return transform.NewReader(a.stdin, unicode.BOMOverride(transform.Nop))
+}
+
+func oneQuery(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return errors.New("put the query in quotes, so that it is one argument")
+	}
+	return nil
 }
 
 // readSQL returns the argument, or stdin when there is none or it is "-".

@@ -2,19 +2,25 @@ package cli
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/dcgen/dcgen/compiler"
+	"github.com/dcgen/dcgen/internal/config"
 	"github.com/dcgen/dcgen/internal/diag"
+	"github.com/dcgen/dcgen/internal/yamlfile"
 )
 
 func (a *app) validateCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "validate [scenario path...]", Short: "Report every mistake in the project's files, or in some scenarios"}
+	cmd := &cobra.Command{Use: "validate [path...]", Short: "Report every mistake in the project's files, in a contract, or in some scenarios"}
 	opts := contractFlags(cmd)
 	format := diagnosticFlags(cmd, opts)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		opts.Config = a.configPath
+		if len(paths) == 1 && takeAsProjectFile(paths[0], opts) {
+			paths = nil
+		}
 		if len(paths) > 0 {
 			return a.validateScenarios(*opts, diag.Format(format.value), paths)
 		}
@@ -35,6 +41,28 @@ func (a *app) validateCommand() *cobra.Command {
 		return nil
 	}
 	return cmd
+}
+
+// takeAsProjectFile makes a path that names a contract or a project file stand for its flag.
+func takeAsProjectFile(path string, opts *compiler.Options) bool {
+	if opts.Config == "" && config.IsFileName(filepath.Base(path)) {
+		opts.Config = path
+		return true
+	}
+	data, err := yamlfile.Read(path)
+	if err != nil || opts.Contract != "" {
+		return false
+	}
+	root, ok := yamlfile.Parse(path, data, new(diag.List))
+	if !ok || !root.IsMapping() {
+		return false
+	}
+	for _, entry := range root.Entries() {
+		if entry.Key.V == "semantic" {
+			opts.Contract = path
+		}
+	}
+	return opts.Contract != ""
 }
 
 func quantity(n int, noun string) string {

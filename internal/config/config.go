@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/diag"
@@ -44,6 +45,9 @@ type Database struct {
 }
 
 var fileNames = []string{"dcgen.yaml", "dcgen.yml", "dcgen.json", "contractops.yaml", "contractops.yml", "contractops.json"}
+
+// IsFileName reports whether name is one that a project file may have.
+func IsFileName(name string) bool { return slices.Contains(fileNames, name) }
 
 // Find returns the configuration file in dir, or "" when it has none.
 func Find(dir string) string {

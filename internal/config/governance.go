@@ -55,6 +55,7 @@ func (c *Config) Governance(diags *diag.List) state.Governance {
 		RegistryDir: c.statePath("", "registry"), AuthDir: c.statePath("", "auth"),
 		AuditOff: !c.Audit.Enabled.Or(true), AuthRequired: c.Auth.Required, Notifications: c.hooks(diags),
 	}
+	c.warnOfLeftState(g, diags)
 	s := c.Storage
 	if !s.Backend.IsSet() && s.Bucket.V != "" && !c.Legacy {
 		diags.Add(s.Bucket.Pos, diag.MissingKey, "a bucket needs storage.backend: s3 or gcs")

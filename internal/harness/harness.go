@@ -45,6 +45,9 @@ func (h Harness) Execute(ctx context.Context, job *gaterun.Job) (*gaterun.Outcom
 		return nil, err
 	}
 	defer os.RemoveAll(work)
+	if module, _ := h.goTool(ctx, "env", "GOMOD"); ctx.Err() == nil && (module == "" || module == os.DevNull) {
+		return nil, fmt.Errorf("the agent %s is a Go function, which needs the go command and a go.mod; for another agent, pass --executor or --url", h.Agent)
+	}
 	program := h.program(work)
 	if err := h.build(ctx, work, program, job.Settings); err != nil {
 		return nil, fmt.Errorf("cannot build the agent %s (have go generate and go mod tidy been run?): %w", h.Agent, err)

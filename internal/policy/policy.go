@@ -167,7 +167,7 @@ func (p *Policy) Resolve(ctx context.Context, parts []string, principal string) 
 	switch len(parts) {
 	case 1:
 		if p.Contract.DefaultSchema == "" {
-			return nil, Refusal(fmt.Sprintf("the table %s has no schema; write it as schema.%s", written, written))
+			return nil, Refusal(fmt.Sprintf("the table %s has no schema; write it as %s", written, p.For(principal).qualified(written)))
 		}
 		name = contract.TableName{Schema: p.Contract.DefaultSchema, Name: parts[0]}
 	case 2:
@@ -178,6 +178,8 @@ func (p *Policy) Resolve(ctx context.Context, parts []string, principal string) 
 	key := p.Key(name)
 	listed, admitted := p.admits(key, principal)
 	switch {
+	case !admitted && key.Database != "" && p.For(principal).listsTable(contract.TableName{Schema: name.Schema, Name: name.Name}):
+		return nil, NotAllowed(written) + Refusal(", such as "+strings.Join(parts[1:], ".")+" without the database")
 	case !admitted || name.IsZero():
 		return nil, NotAllowed(written)
 	case p.Grammar.Reserved(parts, listed != nil):

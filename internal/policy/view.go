@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dcgen/dcgen/internal/fragment"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -71,6 +72,24 @@ func (v View) HasTable(name contract.TableName) bool {
 			})
 	}
 	return admitted && !slices.ContainsFunc(v.rulesOf(key), shutsOut) && !slices.ContainsFunc(v.Global, shutsOut)
+}
+
+func (v View) listsTable(name contract.TableName) bool {
+	return v.listed[v.Key(name)] != nil && v.HasTable(name)
+}
+
+// qualified spells a bare name in full, if just one of the caller's tables has it.
+func (v View) qualified(bare string) string {
+	var found []contract.TableName
+	for _, table := range v.Contract.Tables {
+		if strings.EqualFold(table.Name.Name, bare) && v.HasTable(table.Name) {
+			found = append(found, table.Name)
+		}
+	}
+	if len(found) != 1 {
+		return "schema." + bare
+	}
+	return v.Quote(found[0])
 }
 
 // HasColumn reports whether no rule blocks a column of a table for this caller.

@@ -79,7 +79,7 @@ func (t *trial) compare(ctx context.Context, r *Result) error {
 		r.drifted(cmp.Or(drift.Tools, Fail), true, "The tools called have changed: %s.", change)
 	}
 	r.drifted(cmp.Or(drift.Results, Fail), before.ResultDigest != "" && before.ResultDigest != now.ResultDigest,
-		"The last query result has changed: it has %d rows, and had %d.", now.ResultRows, before.ResultRows)
+		"The last query result has changed: its row count is %d, and was %d.", now.ResultRows, before.ResultRows)
 	if len(r.Reasons) > reasons && before.ContractDigest != "" && before.ContractDigest != now.ContractDigest {
 		r.Warnings = append(r.Warnings, "The contract has changed since the baseline was saved.")
 	}

@@ -11,9 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dcgen/dcgen/internal/policy"
 	"github.com/dcgen/dcgen/runtime/adapter"
 	"github.com/dcgen/dcgen/runtime/contract"
 	"github.com/dcgen/dcgen/runtime/gate/internal/rows"
+	"github.com/dcgen/dcgen/runtime/tools"
 )
 
 // Thresholds say how far a scenario may fall short and still pass.
@@ -66,10 +68,24 @@ func (g *Gate) attempt(ctx context.Context, p *plan, number int) (*Result, error
 	case err != nil:
 		r = &Result{ScenarioID: p.ID, Executor: r.Executor, Reasons: []string{"Execution error: " + err.Error()}}
 	}
+	if !r.Passed && t.metRefusal(err) {
+		if why := policy.Stranger(g.config.Guard.Contract(), p.Principal); why != "" {
+			r.Warnings = append(r.Warnings, "Check the scenario's principal: "+why+".")
+		}
+	}
 	if p.masksPII {
 		r.maskPII()
 	}
 	return r, nil
+}
+
+// metRefusal reports whether the contract's tools turned down a call, or the agent gave up with such an error.
+func (t *trial) metRefusal(err error) bool {
+	refused := func(err error) bool {
+		return errors.As(err, new(*tools.BlockedError)) || errors.As(err, new(*tools.ArgumentError))
+	}
+	return t.config.Guard != nil && (refused(err) ||
+		slices.ContainsFunc(total(t.turns).observed, func(call tools.Call) bool { return refused(call.Err) }))
 }
 
 func isOutage(err error) bool {
