@@ -94,18 +94,18 @@ func TestDiff(t *testing.T) {
 		},
 		"a rule narrowed to a table": {
 			edits{"{name: own,", "{name: own, table: shop.orders,"},
-			"rule: ann, gus is no longer held to required_filter_values tenant (rule own) on shop.customers\n" +
+			"rule: ann, gus are no longer held to required_filter_values tenant (rule own) on shop.customers\n" +
 				"table: hal, an unidentified caller, " + stranger + " can now read shop.customers",
 		},
 		"a caller exempted": {edits{"[gus]", "[gus, ann]"}, "column: ann can now read the column email of shop.customers"},
 		"a tenant column dropped": {
 			edits{"{name: id}, {name: tenant}", "{name: id}"},
-			"rule: ann, gus is no longer held to required_filter_values tenant (rule own) on shop.customers\n" +
+			"rule: ann, gus are no longer held to required_filter_values tenant (rule own) on shop.customers\n" +
 				"table: hal, an unidentified caller, " + stranger + " can now read shop.customers\ngo_name: Columns.Shop.Customers.Tenant is gone",
 		},
 		"a check dropped": {
 			edits{", require_limit: true", ""},
-			"rule: ann, gus is no longer held to require_limit (rule form) on shop.customers, shop.orders\nrule: hal is no longer held to require_limit (rule form) on hr.pay",
+			"rule: ann, gus are no longer held to require_limit (rule form) on shop.customers, shop.orders\nrule: hal is no longer held to require_limit (rule form) on hr.pay",
 		},
 		"a bound eased": {edits{"min_value: 0", "min_value: -1"}, "rule: hal has min_value total 0 eased to -1 (rule sane) on hr.pay"},
 		"a function":    {edits{"[fiscal_year]", "[fiscal_year, secret]"}, "function: every caller can now call secret"},

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -46,7 +47,11 @@ func access(before, after *policy.Policy) []Change {
 	}
 	var changes []Change
 	for key, change := range merged {
-		change.Message = fmt.Sprintf("%s %s %s", describe(change.Principals, len(callers)), key.what, strings.Join(change.Tables, ", "))
+		what := key.what
+		if n := len(change.Principals); 1 < n && n < len(callers) {
+			what = plural(what)
+		}
+		change.Message = fmt.Sprintf("%s %s %s", describe(change.Principals, len(callers)), what, strings.Join(change.Tables, ", "))
 		changes = append(changes, *change)
 	}
 	return changes
@@ -68,6 +73,12 @@ func describe(callers []string, everyone int) string {
 		}
 	}
 	return strings.Join(append(named, others...), ", ")
+}
+
+// plural makes a phrase's leading verb agree with several callers.
+func plural(phrase string) string {
+	verb, rest, _ := strings.Cut(phrase, " ")
+	return cmp.Or(map[string]string{"is": "are", "has": "have"}[verb], verb) + " " + rest
 }
 
 func tableNames(before, after *policy.Policy) []contract.TableName {
