@@ -57,9 +57,7 @@ func (a *app) root() *cobra.Command {
 		Short:         "Compile a data contract into a guarded Go package and a release gate",
 		SilenceErrors: true,
 		SilenceUsage:  true,
-	}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		root.Version = info.Main.Version
+		Version:       version(),
 	}
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
@@ -76,7 +74,10 @@ func (a *app) root() *cobra.Command {
 		a.initCommand(), a.runCommand(), a.checkCommand(), a.baselineCommand(), a.packsCommand(),
 		a.lifecycleCommand(), a.policyCommand(),
 		a.auditCommand(), a.dashboardCommand(), a.registryCommand(),
+		a.versionCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	completeFlags(root)
 	return root
 }
 
