@@ -1,4 +1,7 @@
-.PHONY: build demo generate test lint bench
+.PHONY: build demo generate test lint bench release site
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
 build:
 	go build -o bin/ ./cmd/...
@@ -21,3 +24,12 @@ lint:
 
 bench:
 	go test -run '^$$' -bench . ./...
+
+# Cross-compiled, and so without DuckDB. The release workflow builds with it.
+release:
+	CGO_ENABLED=0 .github/release.sh "$(VERSION)" $(PLATFORMS)
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) "dcgen_$(VERSION)"_*.tar.gz >SHA256SUMS
+
+site:
+	rm -rf dist/site
+	go run ./internal/site -out dist/site -domain "$$PAGES_DOMAIN"
