@@ -42,7 +42,7 @@ func (c *authCommands) command(use, about string, args int, run func(context.Con
 		if err != nil {
 			return err
 		}
-		accounts, err := g.Accounts(c.warn)
+		accounts, err := state.OpenAccounts(g, c.warn)
 		if err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func (a *app) onBaseline(name, about string, need auth.Role, do func(context.Con
 		if err = cmp.Or(err, useBaselineDir(&g, *dir)); err != nil {
 			return err
 		}
-		if s.state, err = g.Open(need, a.warn); err != nil {
+		if s.state, err = state.Open(g, need, a.warn); err != nil {
 			return err
 		}
 		if s.store, err = s.state.Baselines(cmd.Context(), a.cloud.Stores[g.Backend]); err != nil {

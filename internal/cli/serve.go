@@ -71,7 +71,7 @@ func (a *app) serveCommand() *cobra.Command {
 		ctx, stop := interruptible(cmd)
 		defer stop()
 		if f.audit {
-			if f.Audit, err = governance.QueryLog(ctx, g.Contract().Name, a.warn); err != nil {
+			if f.Audit, err = state.QueryLog(ctx, governance, g.Contract().Name, a.warn); err != nil {
 				return err
 			}
 		}

@@ -17,7 +17,7 @@ func (a *app) governance() (state.Governance, error) {
 		return state.Governance{}, err
 	}
 	var diags diag.List
-	g := cfg.Governance(&diags).In(cfg.Dir())
+	g := state.In(cfg.Governance(&diags), cfg.Dir())
 	return g, a.report(diag.Text, diags.Sorted())
 }
 
@@ -27,7 +27,7 @@ func (a *app) openState(need auth.Role) (*state.State, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.Open(need, a.warn)
+	return state.Open(g, need, a.warn)
 }
 
 func (a *app) warn(message string) {

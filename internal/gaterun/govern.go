@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/gate"
 	"github.com/dcgen/dcgen/runtime/gate/baseline"
 	"github.com/dcgen/dcgen/runtime/govern/audit"
@@ -17,7 +18,7 @@ func (r *Run) openState(ctx context.Context, code Code, warn func(string)) (err 
 	if r.job.Save {
 		need = auth.Developer
 	}
-	if r.state, err = r.job.Settings.Governance.Open(need, warn); err != nil {
+	if r.state, err = state.Open(r.job.Settings.Governance, need, warn); err != nil {
 		return err
 	}
 	if r.job.BaselineFile != "" {

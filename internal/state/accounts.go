@@ -22,9 +22,9 @@ type Accounts struct {
 	warn   func(string)
 }
 
-// Accounts identifies an admin, where the project requires keys. Someone has to make the first key:
+// OpenAccounts identifies an admin, where the project requires keys. Someone has to make the first key:
 // anyone may until an admin has one, and any admin may for a tenant in which nobody has one.
-func (g Governance) Accounts(warn func(string)) (*Accounts, error) {
+func OpenAccounts(g Governance, warn func(string)) (*Accounts, error) {
 	a := &Accounts{settings: g, store: auth.Dir(g.AuthDir), closed: map[string]bool{}, warn: warn}
 	if !g.AuthRequired {
 		return a, nil
@@ -96,7 +96,7 @@ type accountChange struct {
 // logged makes a change, which may fill in its details, only if the log can take it.
 func (a *Accounts) logged(ctx context.Context, kind string, user auth.User, details *accountChange, change func() error) error {
 	details.UserID = user.ID
-	s := a.settings.As(auth.User{ID: a.admin.ID, Tenant: user.Tenant}, a.warn)
+	s := As(a.settings, auth.User{ID: a.admin.ID, Tenant: user.Tenant}, a.warn)
 	if err := s.Record(ctx); err != nil {
 		return err
 	}

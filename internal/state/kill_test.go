@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 }
 
 func open(dir string) (*state.State, *baseline.Store) {
-	s := state.Governance{BaselineDir: "baselines", AuditDir: "audit"}.In(dir).As(auth.User{}, func(string) {})
+	s := state.As(state.In(state.Governance{BaselineDir: "baselines", AuditDir: "audit"}, dir), auth.User{}, func(string) {})
 	store, _ := s.Baselines(context.Background(), nil)
 	return s, store
 }

@@ -25,7 +25,7 @@ const maxLoggedSQL = 256 << 10
 
 // QueryLog returns what writes a server's decision to the log of its caller's tenant.
 // A caller who is no user belongs to the default tenant.
-func (g Governance) QueryLog(ctx context.Context, contractName string, warn func(string)) (func(context.Context, tools.Call) error, error) {
+func QueryLog(ctx context.Context, g Governance, contractName string, warn func(string)) (func(context.Context, tools.Call) error, error) {
 	g.AuditOff = false
 	users := auth.Dir(g.AuthDir)
 	record := func(ctx context.Context, call tools.Call) error {
@@ -51,8 +51,8 @@ func (g Governance) QueryLog(ctx context.Context, contractName string, warn func
 		for _, table := range call.Tables {
 			details.Tables = append(details.Tables, table.String())
 		}
-		s := g.As(caller, warn)
+		s := As(g, caller, warn)
 		return s.Record(ctx, s.Event(audit.QueryDecision, "", call.Principal, details))
 	}
-	return record, g.As(auth.User{}, warn).Record(ctx)
+	return record, As(g, auth.User{}, warn).Record(ctx)
 }

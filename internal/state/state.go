@@ -18,6 +18,7 @@ import (
 )
 
 // Governance is a project's keys for its state. Paths have forward slashes.
+// Generated tests can name it, so it has no exported methods.
 type Governance struct {
 	BaselineDir string
 	// Backend is s3 or gcs for the baselines in Cloud, and empty for those in BaselineDir.
@@ -31,7 +32,7 @@ type Governance struct {
 }
 
 // In makes the paths start from a folder.
-func (g Governance) In(dir string) Governance {
+func In(g Governance, dir string) Governance {
 	for _, path := range []*string{&g.BaselineDir, &g.AuditDir, &g.RegistryDir, &g.AuthDir} {
 		if !filepath.IsAbs(*path) {
 			*path = filepath.Join(dir, *path)
@@ -50,16 +51,16 @@ type State struct {
 }
 
 // Open identifies the caller, who must have at least a role if the project requires keys.
-func (g Governance) Open(need auth.Role, warn func(string)) (*State, error) {
+func Open(g Governance, need auth.Role, warn func(string)) (*State, error) {
 	user, err := g.identify(need)
 	if err != nil {
 		return nil, err
 	}
-	return g.As(user, warn), nil
+	return As(g, user, warn), nil
 }
 
 // As is Open for a user who has already been identified.
-func (g Governance) As(user auth.User, warn func(string)) *State {
+func As(g Governance, user auth.User, warn func(string)) *State {
 	if !g.AuthRequired {
 		user.Tenant = auth.DefaultTenant
 	}
