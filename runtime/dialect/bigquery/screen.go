@@ -15,7 +15,7 @@ func refuseLongPaths(sql string) {
 	}
 	marks, end := 0, 0
 	for at := range lexical.Tokens(sql) {
-		mark := at.End == at.Start+1 && strings.Contains("-/:.", sql[at.Start:at.End])
+		mark := at.End == at.Start+1 && strings.ContainsAny(sql[at.Start:at.End], "-/:.")
 		if at.Start != end || !mark && !lexical.ContinuesWord(sql, at.Start) {
 			marks = 0
 		} else if mark {
