@@ -1,4 +1,4 @@
-.PHONY: build demo generate test lint bench release site
+.PHONY: build demo generate test race lint bench release site
 
 VERSION ?= $(shell git describe --tags --always --dirty)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
@@ -17,6 +17,10 @@ demo: generate
 
 test:
 	go test ./...
+
+# What callers share. It compiles everything a second time, so it is not part of test.
+race:
+	go test -race ./runtime/mcpserver ./runtime/session/... ./runtime/govern/audit ./runtime/gate/baseline
 
 lint:
 	go vet ./...

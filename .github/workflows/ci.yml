@@ -26,6 +26,7 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+      - run: DCGEN_REQUIRE_SERVERS=1 make race
 
   vulnerabilities:
     runs-on: ubuntu-latest

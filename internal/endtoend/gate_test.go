@@ -51,6 +51,8 @@ func TestFreshModule(t *testing.T) {
 		production := suite.with("DCGEN_ENV=production")
 		assert.Contains(t, production.exits(t, 1, binary), "requires a baseline")
 		suite.with("DCGEN_UPDATE=1").ok(t, binary)
+		assert.Contains(t, production.exits(t, 1, binary), "is a draft")
+		m.ok(t, dcgen, "lifecycle", "approve", "total-revenue")
 		production.ok(t, binary)
 	})
 	t.Run("a stale suite fails", func(t *testing.T) {
@@ -76,7 +78,7 @@ func TestFreshModule(t *testing.T) {
 			"expected": {"must_include": "loss"}}`)
 		assert.Contains(t, m.ok(t, dcgen, "baseline", "--force", "extra.json"), "saved extra")
 		m.edit(t, "extra.json", "loss", "200.25")
-		assert.Contains(t, m.ok(t, dcgen, "run", "--env", "production", "extra.json"), "| extra | PASS | 100 | 100% | 1.000 |")
+		assert.Contains(t, m.ok(t, dcgen, "run", "--env", "staging", "extra.json"), "| extra | PASS | 100 | 100% | 1.000 |")
 	})
 	t.Run("bad input stops before the agent", func(t *testing.T) {
 		assert.Contains(t, m.exits(t, 1, dcgen, "run", "--tags", "nope"), "would check nothing")
@@ -86,7 +88,7 @@ func TestFreshModule(t *testing.T) {
 		assert.Contains(t, m.exits(t, 2, dcgen, "run", "nope.yaml"), "nope.yaml")
 
 		m.edit(t, baselineFile, "{", "[")
-		assert.Contains(t, suite.exits(t, 1, binary), "total-revenue.json cannot be used")
+		assert.Contains(t, suite.exits(t, 1, binary), "total-revenue.json is damaged")
 
 		m.edit(t, "scenarios/revenue.yaml", "shop.orders", "shop.order")
 		for _, command := range []string{"run", "validate", "generate"} {

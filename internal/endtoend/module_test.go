@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -47,7 +48,7 @@ func newModule(t *testing.T) *module {
 	git.ok(t, "git", "add", ".")
 	git.ok(t, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Snapshot")
 
-	m := (&module{dir: t.TempDir(), env: env}).with("GOWORK=off", "GOFLAGS=", "GOPRIVATE=github.com/dcgen", "GIT_CONFIG_COUNT=1",
+	m := (&module{dir: t.TempDir(), env: env}).with("GOWORK=off", "GOFLAGS="+compilerFlags(), "GOPRIVATE=github.com/dcgen", "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://"+filepath.ToSlash(snapshot)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+modulePath)
 	m.ok(t, "go", "mod", "init", "example.com/shop")
 	return m
@@ -123,4 +124,11 @@ func (m *module) edit(t *testing.T, name, from, to string) {
 	require.Contains(t, string(original), from)
 	m.write(t, name, string(bytes.Replace(original, []byte(from), []byte(to), 1)))
 	t.Cleanup(func() { m.write(t, name, string(original)) })
+}
+
+// compilerFlags keeps those of GOFLAGS that the build cache depends on, and none that concern modules.
+func compilerFlags() string {
+	return strings.Join(slices.DeleteFunc(strings.Fields(os.Getenv("GOFLAGS")), func(flag string) bool {
+		return !strings.HasPrefix(flag, "-gcflags") && !strings.HasPrefix(flag, "-ldflags")
+	}), " ")
 }

@@ -148,6 +148,9 @@ func named(name string) func(ToolCall) bool {
 
 // total is the trace of a whole conversation, with its last answer.
 func total(turns []trace) trace {
+	if len(turns) == 0 {
+		return trace{}
+	}
 	whole := turns[0]
 	for _, turn := range turns[1:] {
 		whole.output = turn.output
