@@ -82,7 +82,10 @@ func TestSuite(t *testing.T) {
 		Drop: func() {
 			var id int
 			if server.DB(t).QueryRow("SELECT id"+busy).Scan(&id) == nil {
-				server.Exec(t, fmt.Sprint("KILL ", id))
+				// It may have been ending already.
+				if _, err := server.DB(t).Exec(fmt.Sprint("KILL ", id)); err != nil {
+					assert.ErrorContains(t, err, "Unknown thread id")
+				}
 			}
 		},
 	})
