@@ -83,7 +83,8 @@ func (a *app) packsRunCommand() *cobra.Command {
 		if err := errors.Join(a.report(diag.Text, diags.Sorted()), agent.apply(run.job)); err != nil {
 			return err
 		}
-		return a.runGate(cmd, run, &strictness, report.Lookup)
+		_, err := a.judge(cmd, run, &strictness, report.Lookup)
+		return err
 	})
 	agent.register(cmd)
 	strictness.register(cmd, false)

@@ -96,11 +96,6 @@ type gateEnd struct {
 	decided bool
 }
 
-func (a *app) runGate(cmd *cobra.Command, run *gateRun, f *verdictFlags, lookup func(string) (report.Format, error)) error {
-	_, err := a.judge(cmd, run, f, lookup)
-	return err
-}
-
 func (a *app) judge(cmd *cobra.Command, run *gateRun, f *verdictFlags, lookup func(string) (report.Format, error)) (end gateEnd, err error) {
 	format, err := lookup(cmp.Or(f.format, run.config.OutputFormat.V, "markdown"))
 	if err = errors.Join(err, f.apply(cmd, run.job)); err != nil {

@@ -60,7 +60,7 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		governance, err := a.governance()
+		governance, err := a.governanceOf(cfg)
 		if err != nil {
 			return err
 		}

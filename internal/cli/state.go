@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/dcgen/dcgen/internal/config"
 	"github.com/dcgen/dcgen/internal/diag"
 	"github.com/dcgen/dcgen/internal/state"
 	"github.com/dcgen/dcgen/runtime/govern/auth"
@@ -16,6 +17,10 @@ func (a *app) governance() (state.Governance, error) {
 	if err != nil {
 		return state.Governance{}, err
 	}
+	return a.governanceOf(cfg)
+}
+
+func (a *app) governanceOf(cfg *config.Config) (state.Governance, error) {
 	var diags diag.List
 	g := state.In(cfg.Governance(&diags), cfg.Dir())
 	return g, a.report(diag.Text, diags.Sorted())

@@ -5,9 +5,11 @@ package dbsource
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -75,6 +77,17 @@ func Expand(url string) (string, error) {
 		return value
 	})
 	return url, errors.Join(unset...)
+}
+
+// ExpandValues returns a copy of settings, such as headers, with Expand applied to each value.
+func ExpandValues(settings map[string]string) (map[string]string, error) {
+	expanded := maps.Clone(settings)
+	var unset error
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		value, err := Expand(settings[name])
+		expanded[name], unset = value, errors.Join(unset, err)
+	}
+	return expanded, unset
 }
 
 func readSeed(path string) (string, error) {

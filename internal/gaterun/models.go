@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
@@ -66,11 +65,9 @@ func build[Client any](job *Job, c executor.Config, newClient func(executor.Conf
 	if c.URL, err = dbsource.Expand(c.URL); err != nil {
 		return none, err
 	}
-	c.Offline, c.Headers = job.Tape == Replay, maps.Clone(c.Headers)
-	for name, value := range c.Headers {
-		if c.Headers[name], err = dbsource.Expand(value); err != nil {
-			return none, err
-		}
+	if c.Headers, err = dbsource.ExpandValues(c.Headers); err != nil {
+		return none, err
 	}
+	c.Offline = job.Tape == Replay
 	return newClient(c)
 }

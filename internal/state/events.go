@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/dcgen/dcgen/internal/dbsource"
@@ -87,14 +86,9 @@ func (s *State) notify(wants func(notify.Hook) bool, send func(notify.Hook) erro
 		if !wants(hook) {
 			continue
 		}
-		err := expand(&hook.URL, &hook.Email, &hook.Token)
-		hook.Headers = maps.Clone(hook.Headers)
-		for _, name := range slices.Sorted(maps.Keys(hook.Headers)) {
-			value := hook.Headers[name]
-			err = errors.Join(err, expand(&value))
-			hook.Headers[name] = value
-		}
-		if err == nil {
+		var err error
+		hook.Headers, err = dbsource.ExpandValues(hook.Headers)
+		if err = errors.Join(expand(&hook.URL, &hook.Email, &hook.Token), err); err == nil {
 			err = send(hook)
 		}
 		if err != nil {

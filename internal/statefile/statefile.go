@@ -64,10 +64,13 @@ func Encode(value any) ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// Write replaces a file whole or not at all. A new file is its owner's alone.
+// Write replaces a file whole or not at all. It creates the folder, and a new file is its owner's alone.
 func Write(path string, value any) error {
 	data, err := Encode(value)
 	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(data))

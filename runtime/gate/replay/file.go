@@ -12,7 +12,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/dcgen/dcgen/internal/statefile"
 )
 
 const formatVersion = 1
@@ -60,15 +60,5 @@ func load(dir, scenarioID string) (*recording, error) {
 
 func (r *recording) save(dir, scenarioID string) error {
 	r.Version = formatVersion
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(r); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	return atomic.WriteFile(fileName(dir, scenarioID), &text)
+	return statefile.Write(fileName(dir, scenarioID), r)
 }

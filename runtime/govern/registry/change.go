@@ -51,7 +51,7 @@ func (r *Registry) Add(ctx context.Context, submissions ...Submission) ([]Added,
 		for i, a := range added {
 			file, err := r.readLatest(a.ID, a.ContentHash)
 			if err == nil && file.path != "" && file.hash != a.ContentHash {
-				err = write(file.path, contents[i])
+				err = statefile.Write(file.path, contents[i])
 			}
 			if err != nil {
 				return err
@@ -70,7 +70,7 @@ func (r *Registry) commit(ctx context.Context, added []Added, contents []json.Ra
 	present, err := r.readIndex()
 	if err == nil && present == nil {
 		present = index{}
-		err = write(r.indexPath(), present)
+		err = statefile.Write(r.indexPath(), present)
 	}
 	if err != nil {
 		return err
@@ -101,7 +101,7 @@ func (r *Registry) commit(ctx context.Context, added []Added, contents []json.Ra
 	if !changed {
 		return nil
 	}
-	return write(r.indexPath(), present)
+	return statefile.Write(r.indexPath(), present)
 }
 
 // retire keeps an id's present version, if it has one, so that the index can let go of it.
@@ -122,7 +122,7 @@ func (r *Registry) retire(present index, id string) (lastVersion int, file lates
 			return 0, file, err
 		}
 	}
-	return lastVersion, file, write(r.historyPath(id), history{historyVersion, versions})
+	return lastVersion, file, statefile.Write(r.historyPath(id), history{historyVersion, versions})
 }
 
 // Remove takes a scenario off the list, and returns the entry that it had. Its versions are kept,
@@ -144,7 +144,7 @@ func (r *Registry) Remove(ctx context.Context, id string) (removed Entry, err er
 			return err
 		}
 		delete(present, id)
-		return write(r.indexPath(), present)
+		return statefile.Write(r.indexPath(), present)
 	})
 	return removed, err
 }

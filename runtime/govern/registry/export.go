@@ -37,7 +37,7 @@ func (r *Registry) Export(dir string, filter Filter) ([]string, error) {
 		}
 		name, err := exportName(dir, entry.ID, taken)
 		if err == nil {
-			err = write(filepath.Join(dir, name), scenario)
+			err = statefile.Write(filepath.Join(dir, name), scenario)
 		}
 		if err != nil {
 			return paths, err

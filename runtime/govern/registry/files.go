@@ -55,13 +55,6 @@ func readObject(path string) (json.RawMessage, error) {
 	return object, nil
 }
 
-func write(path string, value any) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	return statefile.Write(path, value)
-}
-
 // readIndex returns nil for a registry that was never written.
 func (r *Registry) readIndex() (index, error) {
 	// The index is the first file to be made, so one that is missing after another was seen is lost.
@@ -139,7 +132,7 @@ func (r *Registry) store(hash string, scenario json.RawMessage) error {
 	if kept, err := r.stored(hash); err != nil || kept != nil {
 		return err
 	}
-	return write(r.contentPath(hash), scenario)
+	return statefile.Write(r.contentPath(hash), scenario)
 }
 
 // latest is the file that is named after an id.
