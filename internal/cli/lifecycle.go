@@ -36,6 +36,9 @@ func (a *app) lifecycleCommand() *cobra.Command {
 		}),
 		a.onBaseline("history", "Print a baseline's earlier approvals and expiries, as JSON", auth.Viewer, func(ctx context.Context, s subject) error {
 			life, err := s.store.Status(ctx, s.id)
+			if err == nil && len(life.History) == 0 {
+				return a.done(nil, "the baseline of %s has no history", s.id)
+			}
 			return a.printUnless(err, life.History)
 		}),
 		a.onBaseline("versions", "List every content that a baseline has had, as JSON", auth.Viewer, func(ctx context.Context, s subject) error {
