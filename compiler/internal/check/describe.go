@@ -7,6 +7,7 @@ import (
 
 	"github.com/dcgen/dcgen/compiler/internal/spec"
 	"github.com/dcgen/dcgen/internal/base/diag"
+	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/runtime/contract"
 )
 
@@ -14,6 +15,7 @@ import (
 // in the YAML form over both.
 func (c *checker) describeTables() {
 	described := map[*table]diag.Pos{}
+	var ignored []spec.Table
 	for _, imported := range []bool{true, false} {
 		for _, src := range c.files.Model.Tables {
 			if src.Imported != imported || !src.Table.IsSet() || !imported && !src.Schema.IsSet() {
@@ -25,6 +27,9 @@ func (c *checker) describeTables() {
 			}
 			t := c.allowed(name, src.Table.Pos)
 			if t == nil {
+				if !imported {
+					ignored = append(ignored, src)
+				}
 				continue
 			}
 			if first, repeated := described[t]; repeated {
@@ -38,6 +43,30 @@ func (c *checker) describeTables() {
 			c.describeColumns(t, src)
 			c.addDimensions(t, src)
 			c.primaryKey(t, src)
+		}
+	}
+	for _, src := range ignored {
+		c.warnOfMisspeltTable(src, described)
+	}
+}
+
+// warnOfMisspeltTable says nothing of a table that may well exist, since one semantic file can serve several contracts.
+func (c *checker) warnOfMisspeltTable(src spec.Table, described map[*table]diag.Pos) {
+	name := c.storedName(contract.TableName{Database: src.Database.V, Schema: src.Schema.V, Name: src.Table.V})
+	key := c.key(name)
+	if c.catalog.tables[key] != nil {
+		return
+	}
+	if len(c.catalog.bySchema[key.schema()]) > 0 {
+		c.diags.Add(src.Table.Pos, diag.MisspeltTable, "this entry is ignored: the catalog has no table %q%s",
+			name.String(), c.diags.Hint(name.String(), tableNames(c.scope.tables))).About(name.String())
+		return
+	}
+	for _, t := range c.scope.byName[key.Name] {
+		if _, isDescribed := described[t]; !isDescribed && fuzzy.OneSlip(SchemaName(name), SchemaName(t.Name)) {
+			c.diags.Add(src.Schema.Pos, diag.MisspeltTable, "this entry is ignored: table %q is not in allowed_tables (did you mean %q?)",
+				name.String(), t.Name.String()).About(name.String())
+			return
 		}
 	}
 }

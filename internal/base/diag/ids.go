@@ -66,6 +66,7 @@ var (
 	RuleNeverFires      = define("rule-never-fires", Warning, "No query can break the rule.")
 	UncoveredTable      = define("uncovered-table", Warning, "A filter rule without `table` skips an allowed table, which lacks its column.")
 	UnusedRelationship  = define("unused-relationship", Warning, "A relationship joins a table that is not allowed, so it is left out.")
+	MisspeltTable       = define("misspelt-table", Warning, "An entry of `tables` is ignored, and looks like a slip: the catalog lacks the table, or its schema is one letter from an allowed one.")
 	NotImported         = define("not-imported", Warning, "Part of another tool's source cannot be read or does not match the catalog, so it is left out.")
 	IgnoredPath         = define("ignored-path", Warning, "A source has `inline` beside `path`, so its file is not read.")
 	ShutOutCaller       = define("shut-out-caller", Warning, "`values_by_principal` lacks a caller whom the contract names elsewhere, or has the key `*`, which is no wildcard.")
