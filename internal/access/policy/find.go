@@ -2,6 +2,7 @@ package policy
 
 import (
 	"maps"
+	"regexp"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/access/condition"
@@ -10,12 +11,13 @@ import (
 	"github.com/dcgen/dcgen/runtime/contract"
 )
 
-// FindTable reads a name as a tool's argument spells it, dotted and unquoted:
+// FindTable reads a name as a tool's argument spells it, dotted, and with or without the quotes that the prompt gives it:
 // first as it stands, then folded. It finds only the caller's tables, and those that lack only an attribute of
 // theirs, for which Resolve gives the reason.
 func (v View) FindTable(written string) (contract.TableName, bool) {
 	var open contract.TableName
-	for _, text := range []string{written, v.Grammar.Fold(written)} {
+	bare := withoutQuotes(written)
+	for _, text := range []string{bare, v.Grammar.Fold(bare), written} {
 		for _, name := range v.readings(text) {
 			if name.Schema == "" || name.Name == "" || !v.isOpen(name) {
 				continue
@@ -29,6 +31,16 @@ func (v View) FindTable(written string) (contract.TableName, bool) {
 		}
 	}
 	return open, !open.IsZero()
+}
+
+var quotedName = regexp.MustCompile(`"(?:[^"]|"")+"` + "|`(?:[^`]|``)+`")
+
+// withoutQuotes gives shop.Orders for shop."Orders", or for shop.`Orders`.
+func withoutQuotes(written string) string {
+	return quotedName.ReplaceAllStringFunc(written, func(quoted string) string {
+		quote := quoted[:1]
+		return strings.ReplaceAll(quoted[1:len(quoted)-1], quote+quote, quote)
+	})
 }
 
 // readings lists the ways to split a name, whose last part may itself hold dots.
