@@ -71,7 +71,7 @@ func TestMain(m *testing.M) { testdb.KeepTrino(m) }
 // TestOwnData tries the conformance cases, and those written against the splice, through the tools.
 func TestOwnData(t *testing.T) {
 	// Each of Trino's connectors takes over another part of a query.
-	for _, engine := range []string{"duckdb", "postgres", "mysql", "trino/memory", "trino/iceberg", "trino/postgresql"} {
+	for _, engine := range []string{"duckdb", "postgres", "mysql", "trino/memory", "trino/iceberg", "trino/delta_lake", "trino/hive", "trino/postgresql"} {
 		t.Run(engine, func(t *testing.T) {
 			t.Parallel()
 			name, connector, _ := strings.Cut(engine, "/")
@@ -128,12 +128,15 @@ var weakenings = map[string]map[string]func(*grammar.Fence){
 	},
 }
 
-func weakKit(t *testing.T, d dialect.Dialect, db adapter.Adapter, weaken func(*grammar.Fence)) *tools.Kit {
+func weakKit(t *testing.T, d dialect.Dialect, db adapter.Adapter, weaken func(*grammar.Fence), edits ...func(*contract.Contract)) *tools.Kit {
 	g, fence := *d.Grammar(), *d.Grammar().Fence
 	weaken(&fence)
 	g.Fence = &fence
 	c, _ := worlds.AccessContract(t, d.Name())
 	c.DefaultSchema = "analytics"
+	for _, edit := range edits {
+		edit(c)
+	}
 	weak, err := guard.New(c, grammar.Dialect(&g))
 	require.NoError(t, err)
 	kit, err := tools.New(weak, db, tools.WithPrincipal(worlds.Alice))
@@ -286,6 +289,45 @@ func TestInvisibleColumnStaysOutOfAStar(t *testing.T) {
 		got := ask(t, kit, sql)
 		assert.Len(t, got.Rows, 1, got.told)
 		assert.NotContains(t, got.Columns, "audit")
+	}
+}
+
+// TestSubqueryOfInKeepsItsFilter reads stored views that the engine computes apart. MySQL 8.4.2 looks a key up in
+// such a view, and forgets the subquery's other conditions: here, those that say whose the rows are.
+func TestSubqueryOfInKeepsItsFilter(t *testing.T) {
+	db := testdb.Open(t, "mysql", worlds.Seed(t, "a")+`
+		ALTER TABLE analytics.orders ADD PRIMARY KEY (id);
+		DELETE FROM analytics.products;
+		INSERT INTO analytics.products (id) VALUES (101), (999);
+		CREATE VIEW analytics.grants AS SELECT DISTINCT id, name AS login FROM analytics.customers;
+		CREATE VIEW analytics.ranked AS SELECT id, tenant_id, RANK() OVER (ORDER BY id) AS place FROM analytics.orders;`)
+	ranked := contract.TableName{Schema: "analytics", Name: "ranked"}
+	askBoth := func(weaken func(*grammar.Fence)) (granted, others []string) {
+		d, _ := dialects.Lookup("mysql")
+		kit := weakKit(t, d, db, weaken, func(c *contract.Contract) {
+			c.Tables = append(c.Tables, contract.Table{Name: ranked})
+			c.Policy.Tables = []contract.TablePolicy{
+				{Table: ranked, Rows: "tenant_id IN (caller.tenants) OR tenant_id = 'public'"},
+				{Table: contract.TableName{Schema: "analytics", Name: "products"}},
+				{Table: contract.TableName{Schema: "analytics", Name: "orders"}, Rows: `status = 'public' OR customer_id IN
+					(SELECT g.id FROM analytics.grants g WHERE g.login IN (SELECT caller.principal UNION SELECT 'everyone'))`},
+			}
+		})
+		first := ask(t, kit, "SELECT id FROM orders WHERE id = 1")
+		second := ask(t, kit, "SELECT id FROM products p WHERE id = 0 OR id IN (SELECT id FROM ranked WHERE place <> p.id)")
+		require.False(t, first.Failed || second.Failed, first.told+second.told)
+		return first.Rows, second.Rows
+	}
+	granted, others := askBoth(func(*grammar.Fence) {})
+	assert.Empty(t, granted)
+	assert.Empty(t, others)
+
+	version, err := db.Execute(t.Context(), adapter.Query{SQL: "SELECT version()"})
+	require.NoError(t, err)
+	if version.Rows[0][0] == "8.4.2" {
+		granted, others = askBoth(func(f *grammar.Fence) { f.DropsLookupFilters = false })
+		assert.NotEmpty(t, granted)
+		assert.Equal(t, []string{"[101]"}, others)
 	}
 }
 

@@ -62,6 +62,7 @@ func Write(ctx context.Context, r Request) (Query, error) {
 		return Query{}, err
 	}
 	w.findHazards()
+	w.disguiseConstants()
 	w.renameCTEs()
 	w.renameTables()
 	if err := w.refuseAmbiguousTables(); err != nil {

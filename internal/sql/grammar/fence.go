@@ -24,6 +24,12 @@ type Fence struct {
 	// MisreadsGroupKeys says that a merged view's column loses to an output of its name in GROUP BY, where a table's
 	// wins. MySQL 8.4 groups SELECT status AS id ... GROUP BY id by status.
 	MisreadsGroupKeys bool
+	// DropsLookupFilters says that x IN (SELECT k FROM t WHERE c) can lose c, when t is a fenced view or another
+	// subquery that is not merged, and k is looked up in it. MySQL 8.4.2 does, unless a second table stands beside t.
+	DropsLookupFilters bool
+	// Disguise, if set, is a format that gives an expression's value in a way that the planner cannot see through. Trino 434
+	// and 476 drop WHERE upper(o.tenant) = c.name when the views of o and c both hold their tenant equal to one constant.
+	Disguise string
 	// RollupsFollowPlan says that whether a ROLLUP in a subquery gives a total of no rows depends on the plan,
 	// and so on hidden rows, even behind a fence. It does on MariaDB 10.11.
 	RollupsFollowPlan bool

@@ -10,6 +10,8 @@ import (
 type Block struct {
 	query.Span
 	Items []query.Span
+	// From is the offset of what follows the word FROM, or zero.
+	From int
 	// Tables are the first tokens of the names in its FROM clause.
 	Tables []int
 	// GroupKeys is the offset of the first key of GROUP BY, or zero.
@@ -71,6 +73,7 @@ func (o *Outline) readBlock(start, end int) *Block {
 		}
 	}
 	if i < end && o.Is(i, "from") {
+		block.From = o.Span(i+1, i+1).Start
 		block.Tables = o.tables(nil, i+1, end)
 	}
 	for ; i < end && !o.isKeyword(i, "union", "intersect", "except", "select"); i = o.Closer(i) + 1 {

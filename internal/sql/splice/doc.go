@@ -16,4 +16,6 @@
 //
 //	SELECT (SELECT max(id) FROM orders)
 //	SELECT (SELECT max(id) FROM (…) AS "orders") AS "(SELECT max(id) FROM orders)"
+//
+// Beside a view, some engines also need a second table in each subquery of IN (lookups.go).
 package splice

@@ -11,6 +11,10 @@ import (
 
 // Finish returns the edited text, if it parses to the changed tree.
 func (s *Splicer) Finish() (string, *query.Error) {
+	joinsLookups := s.grammar.Fence != nil && s.grammar.Fence.DropsLookupFilters && len(s.subqueries) > 0
+	if joinsLookups {
+		s.joinLookups()
+	}
 	if s.grammar.Scoping.NamesByText.Holds() {
 		if refusal := s.keepNames(); refusal != nil {
 			return "", refusal
@@ -31,6 +35,14 @@ func (s *Splicer) Finish() (string, *query.Error) {
 	}
 	if !s.comparer().Queries(s.tree, after) {
 		return "", unsafe
+	}
+	if joinsLookups {
+		// Those of the views' own conditions are only in the new tree.
+		again := New(s.grammar, text, after)
+		again.joinLookups()
+		if len(again.edits) > 0 || again.unplaced {
+			return again.Finish()
+		}
 	}
 	return text, nil
 }

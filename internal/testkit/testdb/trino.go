@@ -33,14 +33,20 @@ func StartTrino(t testing.TB) *Trino {
 	return &Trino{cluster: joinCluster(t), Catalog: "system"}
 }
 
-// NewCatalog adds an empty catalog: "memory", "iceberg" in a temporary folder, "tpch" or "tpcds".
+// Lakes are the connectors that keep their tables in files, here in a temporary folder.
+var Lakes = []string{"iceberg", "delta_lake", "hive"}
+
+// NewCatalog adds an empty catalog: "memory", one of Lakes, "tpch" or "tpcds".
 func (s *Trino) NewCatalog(t testing.TB, connector string) *Trino {
 	t.Helper()
 	name := newCatalogName(connector)
+	folder := fmt.Sprintf(`"hive.metastore.catalog.dir" = 'file://%s/%s', "fs.hadoop.enabled" = 'true', `, s.lake, name)
 	return s.addCatalog(t, name, connector, map[string]string{
-		"iceberg": fmt.Sprintf(`"iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'file://%s/%s'`, s.lake, name),
-		"tpch":    `"tpch.column-naming" = 'STANDARD', "tpch.splits-per-node" = '1'`,
-		"tpcds":   `"tpcds.split-count" = '1'`,
+		"iceberg":    folder + `"iceberg.catalog.type" = 'TESTING_FILE_METASTORE'`,
+		"delta_lake": folder + `"hive.metastore" = 'file', "delta.enable-non-concurrent-writes" = 'true'`,
+		"hive":       folder + `"hive.metastore" = 'file', "hive.security" = 'allow-all', "hive.timestamp-precision" = 'MICROSECONDS'`,
+		"tpch":       `"tpch.column-naming" = 'STANDARD', "tpch.splits-per-node" = '1'`,
+		"tpcds":      `"tpcds.split-count" = '1'`,
 	}[connector])
 }
 

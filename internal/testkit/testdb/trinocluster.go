@@ -137,10 +137,10 @@ func startCluster(t testing.TB, installed string) *cluster {
 	coordinator, worker := newHome(t, ""), newHome(t, "")
 	c.lake, c.secrets = coordinator.path("lake"), writeTrinoSecrets(t, coordinator)
 
-	// The other plugins are clients of outside services, and would double the time to start.
+	// The other plugins are clients of outside services, and would double the time to start. PostgreSQL's needs geospatial.
 	plugins := coordinator.path("plugin")
 	require.NoError(t, os.Mkdir(plugins, 0o700))
-	for _, name := range []string{"iceberg", "memory", "password-authenticators", "postgresql", "tpcds", "tpch"} {
+	for _, name := range []string{"delta-lake", "geospatial", "hive", "iceberg", "memory", "password-authenticators", "postgresql", "tpcds", "tpch"} {
 		require.NoError(t, os.Symlink(filepath.Join(installed, "plugin", name), filepath.Join(plugins, name)))
 	}
 	common := fmt.Sprintf(nodeConfig, c.plainPort, rand.Text(), plugins)

@@ -3,11 +3,12 @@ package mysql
 import "github.com/dcgen/dcgen/internal/sql/grammar"
 
 var fence = &grammar.Fence{
-	Clause:            "LIMIT 9223372036854775807",
-	DatesAreNumbers:   true,
-	MisreadsWindows:   true,
-	MisreadsGroupKeys: true,
-	RollupsFollowPlan: true,
+	Clause:             "LIMIT 9223372036854775807",
+	DatesAreNumbers:    true,
+	MisreadsWindows:    true,
+	MisreadsGroupKeys:  true,
+	DropsLookupFilters: true,
+	RollupsFollowPlan:  true,
 	Operators: map[string]grammar.Operator{
 		"<>": grammar.Comparing, "nulleq": grammar.Comparing,
 		"not": grammar.Logical, "is true": grammar.Logical, "is false": grammar.Logical,

@@ -6,6 +6,7 @@ import "github.com/dcgen/dcgen/internal/sql/grammar"
 var fence = &grammar.Fence{
 	Clause:          "LIMIT 9223372036854775807",
 	Join:            "CROSS JOIN UNNEST(ARRAY[1])",
+	Disguise:        "IF(random() < 2, %s)",
 	ConvertsColumns: true,
 	StrictTimes:     true,
 	Operators: map[string]grammar.Operator{
