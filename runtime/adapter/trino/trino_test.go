@@ -135,7 +135,7 @@ func TestLogins(t *testing.T) {
 		server.TLSURL(nil) + "&token=" + expired:          "401",
 		untrusted:                                         "certificate",
 		plain:                                             "ssl-mode=disabled",
-		strings.Replace(server.PlainURL(), "/memory_", "/x", 1): "does not exist",
+		strings.Replace(server.PlainURL(), "/memory_", "/x", 1): "Catalog 'x",
 	} {
 		_, err := open(t, address)
 		require.ErrorIs(t, err, adapter.ErrUnavailable)

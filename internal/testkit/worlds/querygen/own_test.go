@@ -102,8 +102,8 @@ func testViews(t *testing.T, dbs pair, restart func() pair, prepare func(string)
 			if leaks {
 				count.Leaking++
 			}
-			if !leaks && dialect == "mysql" && testdb.OnMySQL() && same(got, withHashing(t, dbs[1], sql)) {
-				t.Logf("seed %d: MySQL has two answers to the query as it was written, and the views give one of them\n%s", seed, sql)
+			if set, found := settingThatGives(t, dbs[1], dialect, sql, got); found && !leaks {
+				t.Logf("seed %d: the views give what the query as it was written gives after %s\n%s", seed, set, sql)
 				continue
 			}
 			t.Errorf("seed %d: %s through views, and %s on the caller's own data; leaks: %t\n%s\n%s", seed, got, want, leaks, sql, spliced)
@@ -123,16 +123,6 @@ func testViews(t *testing.T, dbs pair, restart func() pair, prepare func(string)
 	assert.Greater(t, 10*count.Accepted, 9**queries, "too few queries were accepted")
 	assert.Less(t, 8*(count.FailedInBoth+count.Unfinished), count.Accepted, "too many queries failed")
 	assert.Greater(t, 2*count.WithRows, count.Accepted, "too many results were empty")
-}
-
-// withHashing runs a query under MySQL's default. Without it, a range scan of an EXCEPT in FROM can find rows that were taken out.
-func withHashing(t *testing.T, db world, sql string) (a answer) {
-	_, err := db(t.Context(), "SET optimizer_switch = 'hash_set_operations=on'")
-	require.NoError(t, err)
-	a.rows, a.err = sortedRows(t.Context(), db, sql)
-	_, err = db(t.Context(), "SET optimizer_switch = 'hash_set_operations=off'")
-	require.NoError(t, err)
-	return a
 }
 
 // findFault shows that the queries are sharp enough to tell when a defence is missing.
