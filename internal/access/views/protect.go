@@ -36,8 +36,8 @@ func (w *writer) protect() error {
 	if w.hazards == nil {
 		return nil
 	}
-	if fence := w.grammar.Fence; fence != nil && fence.RollupsFollowPlan && w.rollsUpInSubquery() {
-		return &query.Error{Message: "this engine may answer a ROLLUP inside a subquery wrongly; compute it in a WITH first"}
+	if err := w.refuseKnownFaults(); err != nil {
+		return err
 	}
 	var guarded []hazard.Filter
 	switch fence := w.grammar.Fence; {
@@ -62,38 +62,6 @@ func (w *writer) protect() error {
 		}
 	}
 	return nil
-}
-
-// mergesWrongly reports that the engine may give a wrong answer if it merges a view into this query.
-func (w *writer) mergesWrongly() bool {
-	fence, blocks := w.grammar.Fence, w.Statement.Blocks
-	if fence == nil || len(w.scans) == 0 {
-		return false
-	}
-	return fence.MisordersRollups && slices.ContainsFunc(blocks, rollsUp) ||
-		fence.MisreadsWindows && slices.ContainsFunc(blocks, hasWindow) ||
-		fence.MisreadsGroupKeys && slices.ContainsFunc(blocks, groupsByEither)
-}
-
-func rollsUp(block *bind.Block) bool        { return len(block.Syntax.Rollup) > 0 }
-func hasWindow(block *bind.Block) bool      { return block.Windowed }
-func groupsByEither(block *bind.Block) bool { return block.GroupsByEither }
-
-// rollsUpInSubquery looks in the subqueries of expressions. One in FROM is computed once, before it is used.
-func (w *writer) rollsUpInSubquery() (found bool) {
-	if !slices.ContainsFunc(w.Statement.Blocks, rollsUp) {
-		return false
-	}
-	inside := query.Visitor{Query: func(q *query.Query) {
-		block, ok := q.Body.(*query.Select)
-		found = found || ok && len(block.Rollup) > 0
-	}}
-	query.Visitor{Expr: func(e query.Expr) {
-		if subquery, ok := e.(*query.Subquery); ok && !found {
-			inside.VisitQuery(subquery.Query)
-		}
-	}}.VisitQuery(w.Statement.Root.Syntax)
-	return found
 }
 
 // mayHideRowsAboveItsScan is true of a database's own view, which may join before it meets the caller's condition.

@@ -33,6 +33,9 @@ type Fence struct {
 	// RollupsFollowPlan says that whether a ROLLUP in a subquery gives a total of no rows depends on the plan,
 	// and so on hidden rows, even behind a fence. It does on MariaDB 10.11.
 	RollupsFollowPlan bool
+	// LimitsBranches says that a subquery's LIMIT on a set operation also cuts short a branch that sorts or groups. On
+	// MariaDB 10.11, (SELECT DISTINCT n FROM t UNION SELECT 0 ORDER BY 1 DESC LIMIT 1) gives the first n that it reads.
+	LimitsBranches bool
 	// Volatile are the safe built-ins that give another value each time. A condition that calls one stays
 	// in a scan even if it uses none of its columns. It matters only with FiltersInScan.
 	Volatile []string

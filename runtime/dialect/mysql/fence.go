@@ -8,6 +8,7 @@ var fence = &grammar.Fence{
 	MisreadsWindows:    true,
 	MisreadsGroupKeys:  true,
 	DropsLookupFilters: true,
+	LimitsBranches:     true,
 	RollupsFollowPlan:  true,
 	Operators: map[string]grammar.Operator{
 		"<>": grammar.Comparing, "nulleq": grammar.Comparing,
