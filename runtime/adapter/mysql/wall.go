@@ -103,9 +103,10 @@ func (s *session) begin(ctx context.Context, q adapter.Query) error {
 	// The list is never empty, since under EMPTY_STRING_IS_NULL that would be NULL.
 	pin := "SET SESSION sql_mode = '" + strings.Join(append(modes, "NO_ENGINE_SUBSTITUTION"), ",") + "', " +
 		"SESSION sql_auto_is_null = 0, SESSION autocommit = 0, @dcgen.principal = " + literal(q.Principal)
-	// With it, MySQL 8.4 gives wrong rows for a correlated INTERSECT or EXCEPT, and which ones depends on hidden rows.
-	if strings.Contains(server[0]["switches"], "hash_set_operations=on") {
-		pin += ", SESSION optimizer_switch = 'hash_set_operations=off'"
+	for _, name := range faultySwitches {
+		if strings.Contains(server[0]["switches"], name+"=on") {
+			pin += ", SESSION optimizer_switch = '" + name + "=off'"
+		}
 	}
 	// The engine's own limit holds if this process dies. It comes a little later, so that ours is the one reported.
 	if limit := min(q.Timeout.Milliseconds()+100, math.MaxInt32); q.Timeout > 0 && s.is("MariaDB") {
@@ -145,4 +146,10 @@ func (s *session) checkLogin(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+// faultySwitches are optimizations that give wrong rows under some plans, and a plan depends on hidden rows.
+var faultySwitches = []string{
+	"hash_set_operations", // MySQL 8.4, in a correlated INTERSECT or EXCEPT
+	"split_materialized",  // MariaDB 10.11, in a grouped subquery of FROM whose key is tested with IN
 }

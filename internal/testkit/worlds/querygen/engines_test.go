@@ -58,7 +58,7 @@ func connect(t *testing.T, dialect, seed string) (*sql.Conn, func() adapter.Adap
 	use := map[string]string{
 		"duckdb":   "SET disabled_optimizers = 'join_filter_pushdown'; USE " + defaultSchema, // as the adapter does
 		"postgres": "SET statement_timeout = '2s'; SET search_path = " + defaultSchema,
-		"mysql":    "SET max_statement_time = 2; USE " + defaultSchema,
+		"mysql":    "SET max_statement_time = 2, optimizer_switch = 'split_materialized=off'; USE " + defaultSchema, // as the adapter does
 	}[dialect]
 	if dialect == "mysql" && testdb.OnMySQL() {
 		use = "SET max_execution_time = 2000, optimizer_switch = 'hash_set_operations=off'; USE " + defaultSchema // as the adapter does
