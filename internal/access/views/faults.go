@@ -16,6 +16,8 @@ func (w *writer) refuseKnownFaults() error {
 	case fence.LimitsBranches && w.limitsSetOpInSubquery():
 		return &query.Error{Message: "this engine may answer a LIMIT on a UNION, INTERSECT or EXCEPT wrongly inside a subquery; " +
 			"compute it in a WITH first, or take MIN or MAX of it"}
+	case fence.MisreadsQuantifiedSets && w.quantifiesOverIntersection():
+		return &query.Error{Message: "this engine may answer ANY or ALL over an INTERSECT or EXCEPT wrongly; compute it in a WITH first"}
 	}
 	return nil
 }
@@ -81,6 +83,26 @@ func sortsOrGroups(q *query.Query) bool {
 		return slices.ContainsFunc(body.Inputs, sortsOrGroups)
 	case *query.Query:
 		return sortsOrGroups(body)
+	}
+	return false
+}
+
+func (w *writer) quantifiesOverIntersection() (found bool) {
+	query.Visitor{Expr: func(e query.Expr) {
+		if op, ok := e.(*query.Op); ok && op.Quantifies() {
+			subquery, ok := op.Args[len(op.Args)-1].(*query.Subquery)
+			found = found || ok && intersects(subquery.Query)
+		}
+	}}.VisitQuery(w.Statement.Root.Syntax)
+	return found
+}
+
+func intersects(q *query.Query) bool {
+	switch body := q.Body.(type) {
+	case *query.SetOp:
+		return body.Kind != query.Union || slices.ContainsFunc(body.Inputs, intersects)
+	case *query.Query:
+		return intersects(body)
 	}
 	return false
 }

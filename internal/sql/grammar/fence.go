@@ -36,6 +36,8 @@ type Fence struct {
 	// LimitsBranches says that a subquery's LIMIT on a set operation also cuts short a branch that sorts or groups. On
 	// MariaDB 10.11, (SELECT DISTINCT n FROM t UNION SELECT 0 ORDER BY 1 DESC LIMIT 1) gives the first n that it reads.
 	LimitsBranches bool
+	// MisreadsQuantifiedSets says that x < ANY (a INTERSECT b) tests only the first row of a and of b. It does on MySQL 8.4.2.
+	MisreadsQuantifiedSets bool
 	// Volatile are the safe built-ins that give another value each time. A condition that calls one stays
 	// in a scan even if it uses none of its columns. It matters only with FiltersInScan.
 	Volatile []string

@@ -1,5 +1,7 @@
 package query
 
+import "strings"
+
 // Expr is an expression.
 type Expr interface{ expr() }
 
@@ -70,6 +72,12 @@ type Op struct {
 	Name string
 	Args []Expr
 }
+
+// Quantified starts the Name of a comparison with ANY or ALL of a subquery, in the dialects that tell it apart.
+const Quantified = "quantified "
+
+// Quantifies reports whether o is such a comparison.
+func (o *Op) Quantifies() bool { return strings.HasPrefix(o.Name, Quantified) }
 
 // Logic is a chain of AND, or of OR.
 type Logic struct {

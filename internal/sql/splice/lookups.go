@@ -2,7 +2,6 @@ package splice
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/dcgen/dcgen/internal/sql/query"
 )
@@ -16,7 +15,7 @@ const oneRow = Prefix + "one"
 func (s *Splicer) joinLookups() {
 	query.Visitor{Expr: func(e query.Expr) {
 		op, ok := e.(*query.Op)
-		if !ok || op.Name != "in" && !strings.HasPrefix(op.Name, "quantified") {
+		if !ok || op.Name != "in" && !op.Quantifies() {
 			return
 		}
 		if subquery, ok := op.Args[len(op.Args)-1].(*query.Subquery); ok {

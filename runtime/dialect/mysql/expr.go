@@ -123,7 +123,7 @@ func (c *converter) quantified(e *ast.CompareSubqueryExpr) query.Expr {
 	if c.windows > before {
 		query.Refuse(query.Unreadable, c.span(e), "a window function under ANY or ALL cannot be checked; move it into a WITH")
 	}
-	return &query.Op{Name: fmt.Sprint("quantified ", e.Op, e.All), Args: []query.Expr{left, right}}
+	return &query.Op{Name: fmt.Sprint(query.Quantified, e.Op, e.All), Args: []query.Expr{left, right}}
 }
 
 func literal(e ast.ValueExpr) *query.Literal {

@@ -3,13 +3,14 @@ package mysql
 import "github.com/dcgen/dcgen/internal/sql/grammar"
 
 var fence = &grammar.Fence{
-	Clause:             "LIMIT 9223372036854775807",
-	DatesAreNumbers:    true,
-	MisreadsWindows:    true,
-	MisreadsGroupKeys:  true,
-	DropsLookupFilters: true,
-	LimitsBranches:     true,
-	RollupsFollowPlan:  true,
+	Clause:                 "LIMIT 9223372036854775807",
+	DatesAreNumbers:        true,
+	MisreadsWindows:        true,
+	MisreadsGroupKeys:      true,
+	DropsLookupFilters:     true,
+	LimitsBranches:         true,
+	MisreadsQuantifiedSets: true,
+	RollupsFollowPlan:      true,
 	Operators: map[string]grammar.Operator{
 		"<>": grammar.Comparing, "nulleq": grammar.Comparing,
 		"not": grammar.Logical, "is true": grammar.Logical, "is false": grammar.Logical,
