@@ -81,7 +81,7 @@ var (
 	UnreadableView   = finding("unreadable-view", "It is not known what an allowed view reads.")
 	LeakyPartition   = finding("leaky-partition", "An allowed partition, child table or parent shows what its relative keeps from the caller.")
 	LeakyColumn      = finding("leaky-column", "A generated column is made from a hidden, masked or blocked one.")
-	SharedTenantData = finding("shared-tenant-data", "Every caller has the rows of a table with a tenant column, or with a foreign key to a table whose rows are limited.")
+	SharedTenantData = finding("shared-tenant-data", "Every caller has the rows of a table with a tenant column, or with a foreign key to a table whose rows are limited, or a column that is named like one.")
 	AmbiguousOwner   = finding("ambiguous-owner", "`owned_by` follows columns that are not a unique key of the parent, so a row may have parents in two tenants.")
 	LooseCollation   = finding("loose-collation", "A tenant column ignores letter case, accents or trailing spaces, so two tenants can match one value.")
 	UnindexedTenant  = finding("unindexed-tenant", "No index starts with a tenant column.")

@@ -78,3 +78,8 @@ func Ask(names []string) string {
 	}
 	return "; did you mean " + strings.Join(names, " or ") + "?"
 }
+
+var wordBreaks = strings.NewReplacer("_", "", "-", "", " ", "")
+
+// Squeeze is the same for all the ways to write a name's words together: orgid for org_id, orgId and "Org ID".
+func Squeeze(name string) string { return strings.ToLower(wordBreaks.Replace(name)) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/internal/engine/catalog"
 	"github.com/dcgen/dcgen/internal/engine/survey"
 	"github.com/dcgen/dcgen/internal/gate/verify"
@@ -76,7 +77,7 @@ func draftAccess(ctx context.Context, db *catalog.Database, tables []*survey.Tab
 	d.limitByOwner()
 	for _, e := range d.Entries {
 		d.protectPersonalColumns(e)
-		reviewSoftDelete(e)
+		d.reviewSoftDelete(e)
 	}
 	if err := d.closeLeaks(ctx); err != nil {
 		return nil, err
@@ -140,10 +141,10 @@ func (d drafter) reviewOwner(e *Entry) {
 	}
 }
 
-func reviewSoftDelete(e *Entry) {
+func (d drafter) reviewSoftDelete(e *Entry) {
 	for _, column := range e.table.Columns {
-		if strings.EqualFold(strings.ReplaceAll(column.Name, "_", ""), "deletedat") && !e.IsShared() {
-			e.review("deleted rows show, unless rows has %s IS NULL.", column.Name)
+		if fuzzy.Squeeze(column.Name) == "deletedat" && !e.IsShared() {
+			e.review("deleted rows show, unless rows has %s IS NULL.", spell(d.db.Grammar, column.Name, false))
 		}
 	}
 }

@@ -136,6 +136,10 @@ func FromDatabase(ctx context.Context, db *catalog.Database, schemas []catalog.S
 	if p.Tables, err = db.Tables(ctx, schemas); err != nil {
 		return p, err
 	}
+	if len(p.Tables) > 0 && p.Tables[0].Name.Schema == "public" {
+		// That schema's name says nothing of what is in it.
+		p.Name = db.Name()
+	}
 	allowed := slices.DeleteFunc(slices.Clone(p.Tables), func(t *survey.Table) bool { return !canBeNamed(t) })
 	if tenant != "" {
 		if p.Access, err = draftAccess(ctx, db, allowed, tenant); err != nil {

@@ -61,11 +61,13 @@ const oddShop = `
 		FOREIGN KEY (‹x, y›) REFERENCES shop.‹order› (id), FOREIGN KEY (payer) REFERENCES shop.‹order› (id));
 	CREATE TABLE shop.far (near INTEGER, FOREIGN KEY (near) REFERENCES shop.‹a: #b'› (id));
 	CREATE TABLE shop.legacy (storeid VARCHAR(9));
+	CREATE TABLE shop.staff (store_id INTEGER, email VARCHAR(30));
 	CREATE VIEW shop.own AS SELECT ‹StoreId›, MAX(ssn) AS highest FROM shop.‹order› GROUP BY ‹StoreId›;
 	CREATE VIEW shop.total AS SELECT COUNT(*) AS n FROM shop.‹order›;
 	INSERT INTO shop.‹v1.stores› VALUES (1), (2);
 	INSERT INTO shop.‹order› VALUES (1, 1, NULL, 'ann@x', 3, 9), (2, 2, NULL, 'bob@x', 4, 9);
 	INSERT INTO shop.‹a: #b'› VALUES (1, 2, 1), (2, 1, 2), (3, NULL, 1);
+	INSERT INTO shop.staff VALUES (1, NULL), (2, 'eve@x');
 	INSERT INTO shop.far VALUES (1), (2), (3);
 	INSERT INTO shop.legacy VALUES ('1'), ('2'), ('01'), (NULL)`
 
@@ -94,6 +96,7 @@ func TestDraftForATenant(t *testing.T) {
 				"SELECT id FROM ‹a: #b'› ORDER BY id": "[[1] [3]]",
 				"SELECT near FROM far ORDER BY near":  "[[1] [3]]",
 				"SELECT * FROM legacy":                "[[1]]",
+				"SELECT * FROM staff":                 "[[1 <nil>]]",
 				"SELECT * FROM own":                   "[[1]]",
 			} {
 				rows, err := kit.RunQuery(t.Context(), quoted(sql))

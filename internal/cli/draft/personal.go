@@ -35,11 +35,16 @@ var (
 	lastDigits  = mask{"CONCAT('***', RIGHT(%s, 2))", "CONCAT('***', SUBSTR(%s, -2))"}
 )
 
-func (m mask) of(g *grammar.Grammar, column string) string {
+func (m mask) of(g *grammar.Grammar, column contract.Column) string {
+	name, form := spell(g, column.Name, false), m.usual
 	if g.Functions()["left"] == 0 {
-		return fmt.Sprintf(m.bySubstr, spell(g, column, false))
+		form = m.bySubstr
 	}
-	return fmt.Sprintf(m.usual, spell(g, column, false))
+	if column.NotNull {
+		return fmt.Sprintf(form, name)
+	}
+	// On PostgreSQL and DuckDB, CONCAT would make up a value where there is none.
+	return fmt.Sprintf("CASE WHEN %s IS NOT NULL THEN %s END", name, fmt.Sprintf(form, name))
 }
 
 func ending(pattern string) *regexp.Regexp { return regexp.MustCompile(`(^|_)(` + pattern + `)$`) }
@@ -67,7 +72,7 @@ func (d drafter) protectPersonalColumns(e *Entry) {
 			}
 			protected := contract.ColumnPolicy{Name: column.Name, Hide: true}
 			if kind.mask != (mask{}) && class == sqltype.Text {
-				protected = contract.ColumnPolicy{Name: column.Name, Mask: kind.mask.of(d.db.Grammar, column.Name)}
+				protected = contract.ColumnPolicy{Name: column.Name, Mask: kind.mask.of(d.db.Grammar, column)}
 			}
 			e.Columns = append(e.Columns, protected)
 			break

@@ -22,7 +22,7 @@ func (d drafter) limitByColumn(tenant string) error {
 	for _, e := range d.Entries {
 		for _, column := range e.table.Columns {
 			names[column.Name] = true
-			if _, found := columns[e]; column.Name == tenant || !found && strings.EqualFold(column.Name, tenant) {
+			if _, found := columns[e]; column.Name == tenant || !found && fuzzy.Squeeze(column.Name) == fuzzy.Squeeze(tenant) {
 				columns[e] = column
 			}
 		}

@@ -31,6 +31,9 @@ type Database struct {
 	tables map[contract.TableName]*survey.Table
 }
 
+// Name is that of the connection's own database, once it has been surveyed. Not every engine has one.
+func (d *Database) Name() string { return d.own }
+
 // Survey asks db for nothing yet.
 func Survey(db adapter.Adapter, g *grammar.Grammar) (*Database, error) {
 	surveyor, ok := db.(survey.Surveyor)

@@ -64,6 +64,13 @@ var findingCases = []struct {
 		want:   []string{"shared-tenant-data @.by_join", "shared-tenant-data @.by_key", "shared-tenant-data @.by_name", "shared-tenant-data @.far"},
 	},
 	{
+		name: "other spellings, and keys that are not declared",
+		schema: `CREATE TABLE @.visits (id INTEGER PRIMARY KEY, clinic_id INTEGER UNIQUE); CREATE TABLE @.pay (clinicid INTEGER);
+			CREATE TABLE @.files (visit_id INTEGER); CREATE TABLE @.kinds (id INTEGER, pay_id INTEGER, visits INTEGER, valid INTEGER)`,
+		access: `@.visits: {rows: clinic_id = caller.org}, @.*: shared`,
+		want:   []string{"shared-tenant-data @.files", "shared-tenant-data @.pay"},
+	},
+	{
 		name: "a table that a rule skips",
 		schema: `CREATE TABLE @.rentals (id INTEGER PRIMARY KEY, store INTEGER UNIQUE); CREATE TABLE @.films (id INTEGER);
 			CREATE TABLE @.payments (rental INTEGER, FOREIGN KEY (rental) REFERENCES @.rentals (id));

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/dcgen/dcgen/internal/access/policy"
+	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/internal/engine/catalog"
 	"github.com/dcgen/dcgen/internal/engine/survey"
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -20,8 +21,10 @@ type verifier struct {
 	// missing are the contract's tables that the database lacks.
 	missing []contract.TableName
 	callers []policy.View
-	// tenantNames gives, for the key of a column's name, a table in which that is the tenant column.
+	// tenantNames gives, for a column's squeezed name, a table in which that is the tenant column.
 	tenantNames map[string]*table
+	// limitedNames finds a table whose rows are limited by its squeezed name.
+	limitedNames map[string]*table
 
 	definitions map[*survey.Table]*definition
 	findings    []Finding
@@ -43,7 +46,7 @@ type table struct {
 func takeInventory(ctx context.Context, c *contract.Contract, db *catalog.Database) (*verifier, error) {
 	v := &verifier{
 		policy: policy.New(c, db.Grammar).WithDatabase(db), db: db,
-		opened: map[*survey.Table]*table{}, tenantNames: map[string]*table{},
+		opened: map[*survey.Table]*table{}, tenantNames: map[string]*table{}, limitedNames: map[string]*table{},
 		definitions: map[*survey.Table]*definition{}, reported: map[[2]string]bool{},
 	}
 	names, err := db.Allowed(ctx, v.policy)
@@ -58,6 +61,9 @@ func takeInventory(ctx context.Context, c *contract.Contract, db *catalog.Databa
 	for _, t := range v.open {
 		if err := v.readConditions(ctx, t); err != nil {
 			return nil, err
+		}
+		if t.limitsRows {
+			v.limitedNames[fuzzy.Squeeze(t.Name.Name)] = t
 		}
 	}
 	v.chooseCallers()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dcgen/dcgen/internal/access/condition"
 	"github.com/dcgen/dcgen/internal/access/policy"
+	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/internal/sql/query"
 	"github.com/dcgen/dcgen/runtime/contract"
 )
@@ -106,9 +107,9 @@ func (v *verifier) addTenantColumn(t *table, name string) {
 	// The key of the tenants' own table is often id, slug or name, which says nothing of another table's.
 	key := v.key(column.Name)
 	isOwnKey := slices.ContainsFunc(t.live.Keys(), func(columns []string) bool { return slices.Equal(v.keys(columns), []string{key}) })
-	lower := strings.ToLower(key)
-	if v.tenantNames[key] == nil && lower != "id" && (!isOwnKey || strings.HasSuffix(lower, "id")) {
-		v.tenantNames[key] = t
+	squeezed := fuzzy.Squeeze(column.Name)
+	if v.tenantNames[squeezed] == nil && squeezed != "id" && (!isOwnKey || strings.HasSuffix(squeezed, "id")) {
+		v.tenantNames[squeezed] = t
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/base/diag"
+	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/internal/engine"
 	"github.com/dcgen/dcgen/internal/engine/catalog"
 	"github.com/dcgen/dcgen/internal/engine/survey"
@@ -49,7 +50,7 @@ func (v *verifier) familyLimitsRows(live *survey.Table) bool {
 func (v *verifier) signsOfTenants(live *survey.Table) []string {
 	var signs []string
 	for _, column := range live.Columns {
-		if other := v.tenantNames[v.key(column.Name)]; other != nil {
+		if other := v.tenantNames[fuzzy.Squeeze(column.Name)]; other != nil {
 			signs = append(signs, fmt.Sprintf("%s, the tenant column of %s", column.Name, other.Name))
 		}
 	}
@@ -57,6 +58,28 @@ func (v *verifier) signsOfTenants(live *survey.Table) []string {
 		sign := fmt.Sprintf("a key to %s (%s)", key.To.Table, strings.Join(key.Columns, ", "))
 		if v.leadsToTenant(v.db.Known(key.To.Table), map[*survey.Table]bool{live: true}) && !slices.Contains(signs, sign) {
 			signs = append(signs, sign)
+		}
+	}
+	if len(signs) == 0 {
+		return v.undeclaredKeys(live)
+	}
+	return signs
+}
+
+// undeclaredKeys finds a column such as visit_id, where a table called visit or visits has limited rows.
+func (v *verifier) undeclaredKeys(live *survey.Table) (signs []string) {
+	keys := v.keysFrom(live)
+	for _, column := range live.Columns {
+		stem, isKey := strings.CutSuffix(fuzzy.Squeeze(column.Name), "id")
+		declared := slices.ContainsFunc(keys, func(key survey.ForeignKey) bool { return slices.Contains(key.Columns, column.Name) })
+		if !isKey || declared || stem == "" {
+			continue
+		}
+		for _, name := range []string{stem, stem + "s", stem + "es", strings.TrimSuffix(stem, "y") + "ies"} {
+			if other := v.limitedNames[name]; other != nil {
+				signs = append(signs, fmt.Sprintf("%s, which looks like a key to %s", column.Name, other.Name))
+				break
+			}
 		}
 	}
 	return signs
@@ -71,7 +94,7 @@ func (v *verifier) leadsToTenant(live *survey.Table, seen map[*survey.Table]bool
 	if len(v.relatives(live)) > 0 {
 		return v.familyLimitsRows(live)
 	}
-	return slices.ContainsFunc(live.Columns, func(c contract.Column) bool { return v.tenantNames[v.key(c.Name)] != nil }) ||
+	return slices.ContainsFunc(live.Columns, func(c contract.Column) bool { return v.tenantNames[fuzzy.Squeeze(c.Name)] != nil }) ||
 		slices.ContainsFunc(live.ForeignKeys, func(key survey.ForeignKey) bool { return v.leadsToTenant(v.db.Known(key.To.Table), seen) })
 }
 
