@@ -112,6 +112,9 @@ func (a *app) printRows(rows *tools.Rows) error {
 	if rows.Truncated {
 		fmt.Fprintf(a.stderr, "the result was cut off after %s\n", quantity(len(rows.Rows), "row"))
 	}
+	if rows.Note != "" {
+		fmt.Fprintln(a.stderr, "note:", diag.Printable(rows.Note))
+	}
 	return nil
 }
 

@@ -188,6 +188,9 @@ func (t *turn) unknownMetric(name string) error {
 	if near := t.nearMetrics(name); len(near) > 0 {
 		advice = "did you mean " + near[0].Name + "?"
 	}
+	if err := t.view.Lacks(); err != nil {
+		return badArgument("there is no metric %.100q that you can use. A table and its metrics are closed: %v. For the others, %s", name, err, advice)
+	}
 	return badArgument("there is no metric %.100q; %s", name, advice)
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/dcgen/dcgen/internal/access/metricsql"
 	"github.com/dcgen/dcgen/internal/access/planned"
@@ -118,7 +119,7 @@ func (t *turn) queryMetric(ctx context.Context, args MetricQuery) (*Rows, error)
 	if err != nil {
 		return nil, err
 	}
-	rows.SQL = query.SQL
+	rows.SQL, rows.Note = query.SQL, strings.Join(query.Cautions, " ")
 	if len(args.Where) > 0 && args.ValuesOf == "" && isBlank(rows.Rows, len(request.Metrics)) {
 		rows.Note = "If you expected more, check the conditions: text may have to match in case, and each metric keeps its own filters. " +
 			"values_of lists a column's values, and lookup_metric a metric's filters."

@@ -48,7 +48,7 @@ func (t *turn) relationships(_ context.Context, args relationshipArgs) (*Joins, 
 	if !ok {
 		return nil, badArgument("%s", t.view.UnknownTable(args.Table))
 	}
-	answer := &Joins{Relationships: describeJoins(t.view.Joins(from))}
+	answer := &Joins{Relationships: t.describeJoins(t.view.Joins(from))}
 	if args.TargetTable == "" {
 		return answer, nil
 	}
@@ -57,7 +57,7 @@ func (t *turn) relationships(_ context.Context, args relationshipArgs) (*Joins, 
 		return nil, badArgument("%s", t.view.UnknownTable(args.TargetTable))
 	}
 	path, found := t.shortestPath(t.view.Key(from), t.view.Key(to))
-	answer.JoinPath = describeJoins(path)
+	answer.JoinPath = t.describeJoins(path)
 	if found {
 		answer.Hops = new(len(path))
 	}
@@ -80,10 +80,10 @@ func (t *turn) shortestPath(from, to contract.TableName) (path []*contract.Relat
 	return path, found
 }
 
-func describeJoins(list []*contract.Relationship) []Join {
+func (t *turn) describeJoins(list []*contract.Relationship) []Join {
 	joins := []Join{}
 	for _, r := range list {
-		joins = append(joins, Join{spellKey(r.From), spellKey(r.To), r.Type, r.Description, r.RequiredFilter, r.Preferred, r.Name, r.ValidFrom, r.ValidTo})
+		joins = append(joins, Join{spellKey(r.From), spellKey(r.To), r.Type, t.view.DescribeJoin(r), r.RequiredFilter, r.Preferred, r.Name, r.ValidFrom, r.ValidTo})
 	}
 	return joins
 }

@@ -23,7 +23,7 @@ type Rows struct {
 	Session   session.Status `json:"session"`
 	// SQL is the query that query_metric wrote.
 	SQL string `json:"sql,omitempty"`
-	// Masked and Note are set by preview_table, as they are in a TableInfo. query_metric has a Note if it found nothing.
+	// Masked and Note are set by preview_table, as they are in a TableInfo. query_metric has a Note if it found nothing, or may count a row twice.
 	Masked []string `json:"masked_columns,omitempty"`
 	Note   string   `json:"note,omitempty"`
 	// Warnings and LogMessages come before the JSON in the text of an answer.

@@ -1,6 +1,7 @@
 package metricsql
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dcgen/dcgen/runtime/contract"
@@ -15,11 +16,7 @@ func (t task) checkMiddleTables(filters []filter) error {
 	if !t.followsMetricFlow() {
 		return nil
 	}
-	fields := slices.Clone(t.keys)
-	for _, f := range filters {
-		named, _, _ := t.fieldsOf(f)
-		fields = append(fields, named...)
-	}
+	fields := t.fieldsWith(filters)
 	for _, far := range fields {
 		if far.hop.entity == "" || far.hop.depth() < 2 || !t.isJoinedPastParent(far.hop) {
 			continue
@@ -30,6 +27,16 @@ func (t task) checkMiddleTables(filters []filter) error {
 		}
 	}
 	return nil
+}
+
+// fieldsWith lists the groups, and what the filters name.
+func (t task) fieldsWith(filters []filter) []field {
+	fields := slices.Clone(t.keys)
+	for _, f := range filters {
+		named, _, _ := t.fieldsOf(f)
+		fields = append(fields, named...)
+	}
+	return fields
 }
 
 func (b *builder) isJoinedPastParent(h *hop) bool {
@@ -53,4 +60,38 @@ func (t task) checkOneGroupEach() error {
 		}
 	}
 	return nil
+}
+
+// These questions get MetricFlow's number, which is the team's own, with a note of how it counts.
+
+func (b *builder) caution(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(b.cautions, text) {
+		b.cautions = append(b.cautions, text)
+	}
+}
+
+// cautionOfPartitions is for a join to every partition of a table, when no group or filter names one.
+func (t task) cautionOfPartitions(filters []filter) {
+	fields := t.fieldsWith(filters)
+	for _, used := range fields {
+		if used.hop.entity == "" {
+			continue
+		}
+		for _, f := range used.hop.model.Fields {
+			_, shared := t.partition(used.hop, f.Name)
+			named := slices.ContainsFunc(fields, func(other field) bool { return other.hop.id == used.hop.id && other.name == f.Name })
+			if f.Partition && !shared && !named && t.view.HasSQL(used.hop.table, f.SQL) {
+				t.caution("%s has a row for each %s, and %s counts its own rows once for each of those, as MetricFlow does. Filter by one %[2]s to count them once.",
+					used.hop.table, f.Name, t.metric)
+			}
+		}
+	}
+}
+
+// cautionOfUnevenMonths is for an offset by months that is made day by day.
+func (t task) cautionOfUnevenMonths() {
+	if offset := t.offset.Offset; months[offset.Grain] > 0 && t.tick() == "day" && months[t.finestOwn(t.keys)] > 0 {
+		t.caution("%s is moved day by day, as in MetricFlow, so the last days of a month can count several times or not at all. Group by %s for whole periods.",
+			t.metric, offset.Grain)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dcgen/dcgen/internal/access/policy"
 	"github.com/dcgen/dcgen/internal/access/routes"
 	"github.com/dcgen/dcgen/internal/base/fuzzy"
 	"github.com/dcgen/dcgen/internal/sql/sqltype"
@@ -44,6 +45,9 @@ func (s *scope) find(written string) (field, error) {
 		return f, nil
 	}
 	f, err := s.lookUp(written)
+	if bare := policy.WithoutQuotes(written); errors.Is(err, errUnknown) && bare != written {
+		f, err = s.lookUp(bare)
+	}
 	if errors.Is(err, errUnknown) {
 		return field{}, s.unknown(written)
 	} else if err != nil {

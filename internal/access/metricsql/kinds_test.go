@@ -352,3 +352,41 @@ func TestAYearStandsForAllOfIt(t *testing.T) {
 	assert.Equal(t, whole.Rows, revenue(`"op": "=", "value": 2025`).Rows)
 	assert.Contains(t, revenue(`"op": "=", "value": "1999"`).Note, "check the conditions", "an answer of nothing says what may be wrong")
 }
+
+func TestANumberThatCountsRowsTwiceSaysSo(t *testing.T) {
+	d, _ := dialects.Lookup("duckdb")
+	kit := newKit(t, shop(t, "dbt", d, ""), testdb.Open(t, "duckdb", readFixture(t, "seed.sql")))
+	for args, want := range map[string]string{
+		`{"metrics": ["visit_count"], "group_by": ["customer__segment"]}`:                        "shop.profiles has a row for each loaded_on",
+		`{"metrics": ["visit_count"], "group_by": ["customer__segment", "customer__loaded_on"]}`: "^$",
+		`{"metrics": ["revenue"], "group_by": ["customer__segment"]}`:                            "^$",
+		`{"metrics": ["revenue_last_quarter"], "time_grain": "year"}`:                            "moved day by day",
+		`{"metrics": ["revenue_last_quarter"], "time_grain": "quarter"}`:                         "^$",
+	} {
+		rows, err := ask(t, kit, json.RawMessage(args))
+		require.NoError(t, err, args)
+		assert.Regexp(t, want, rows.Note, args)
+	}
+}
+
+func TestAJoinToAHistorySaysWhatElseItNeeds(t *testing.T) {
+	d, _ := dialects.Lookup("duckdb")
+	kit := newKit(t, shop(t, "dbt", d, ""), nil)
+	joins, err := kit.LookupRelationships(t.Context(), "shop.orders", "")
+	require.NoError(t, err)
+	for _, text := range []string{kit.Prompt(t.Context()), fmt.Sprint(joins.Relationships)} {
+		assert.Contains(t, text, "shop.profiles may have a key once for each loaded_on")
+		assert.Contains(t, text, "keep the row whose valid_from and valid_to hold your time")
+		assert.NotContains(t, text, "shop.customers may have")
+	}
+}
+
+func TestANameMayKeepItsQuotes(t *testing.T) {
+	d, _ := dialects.Lookup("duckdb")
+	kit := newKit(t, shop(t, "yaml", d, ""), testdb.Open(t, "duckdb", readFixture(t, "seed.sql")))
+	plain, err := ask(t, kit, json.RawMessage(`{"metrics": ["revenue"], "group_by": ["regions.name"], "order_by": ["regions.name desc"]}`))
+	require.NoError(t, err)
+	quoted, err := ask(t, kit, json.RawMessage(`{"metrics": ["revenue"], "group_by": ["\"regions\".name"], "order_by": ["\"regions\".name desc"]}`))
+	require.NoError(t, err)
+	assert.Equal(t, plain.Rows, quoted.Rows)
+}

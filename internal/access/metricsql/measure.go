@@ -117,6 +117,7 @@ func (t task) aggregate(r *rows, filters []filter) (value, error) {
 	if err := t.checkMiddleTables(filters); err != nil {
 		return value{}, err
 	}
+	t.cautionOfPartitions(filters)
 	template, err := t.template(t.measure.SQL, true)
 	if err != nil {
 		return value{}, err

@@ -36,6 +36,8 @@ type Request struct {
 type Query struct {
 	planned.Query
 	Plan *plan.Step
+	// Cautions say how a number counts, where its reader would not expect it.
+	Cautions []string
 }
 
 // Mistake is a request that must be changed.
@@ -85,7 +87,7 @@ func Write(ctx context.Context, p *policy.Policy, caller contract.Caller, r Requ
 		limit = min(limit, r.Limit)
 	}
 	sql := fmt.Sprintf("%s%s\nLIMIT %d", plan.SQL(root), order, limit)
-	return Query{planned.Query{SQL: sql, Joins: asked.joins}, root}, nil
+	return Query{planned.Query{SQL: sql, Joins: asked.joins}, root, b.cautions}, nil
 }
 
 // builder holds the state of one plan.
@@ -109,7 +111,8 @@ type builder struct {
 	// depth counts the metrics being planned, each an input of the one before.
 	depth int
 	// reads gathers the columns of each table that are used. It is nil unless they were asked for.
-	reads map[contract.TableName][]string
+	reads    map[contract.TableName][]string
+	cautions []string
 }
 
 func newBuilder(ctx context.Context, p *policy.Policy, caller contract.Caller) *builder {

@@ -45,6 +45,7 @@ func (t task) offsetMeasure() (value, error) {
 		r.shown, err = r.ownTimeBy("")
 		r.shown = t.grammar.Calendar.Shift(r.shown, offset.Count, offset.Grain)
 	default:
+		t.cautionOfUnevenMonths()
 		err = t.showOnTimeline(r, filters)
 	}
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 // theirs, for which Resolve gives the reason.
 func (v View) FindTable(written string) (contract.TableName, bool) {
 	var open contract.TableName
-	bare := withoutQuotes(written)
+	bare := WithoutQuotes(written)
 	for _, text := range []string{bare, v.Grammar.Fold(bare), written} {
 		for _, name := range v.readings(text) {
 			if name.Schema == "" || name.Name == "" || !v.isOpen(name) {
@@ -35,8 +35,8 @@ func (v View) FindTable(written string) (contract.TableName, bool) {
 
 var quotedName = regexp.MustCompile(`"(?:[^"]|"")+"` + "|`(?:[^`]|``)+`")
 
-// withoutQuotes gives shop.Orders for shop."Orders", or for shop.`Orders`.
-func withoutQuotes(written string) string {
+// WithoutQuotes gives shop.Orders for shop."Orders", or for shop.`Orders`.
+func WithoutQuotes(written string) string {
 	return quotedName.ReplaceAllStringFunc(written, func(quoted string) string {
 		quote := quoted[:1]
 		return strings.ReplaceAll(quoted[1:len(quoted)-1], quote+quote, quote)

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -137,4 +138,28 @@ func (x *index) Source(text string, isFrom bool) (*fragment.Source, error) {
 		}
 		return fragment.ParseSelect(x.Grammar, text)
 	})
+}
+
+// DescribeJoin is a relationship's description, with what else a join needs if a model says that To's table keeps a history.
+func (v View) DescribeJoin(join *contract.Relationship) string {
+	var partitions, window []string
+	for _, model := range v.ModelsOn(join.To.Table) {
+		for _, f := range model.Fields {
+			switch {
+			case !v.HasSQL(model.Table, f.SQL):
+			case f.Partition && !slices.Contains(partitions, f.SQL):
+				partitions = append(partitions, f.SQL)
+			case (f.ValidFrom || f.ValidTo) && join.ValidFrom == "" && !slices.Contains(window, f.SQL):
+				window = append(window, f.SQL)
+			}
+		}
+	}
+	text := join.Description
+	if len(partitions) > 0 {
+		text += fmt.Sprintf(" %s may have a key once for each %s, so join or filter on that too.", join.To.Table, strings.Join(partitions, " and "))
+	}
+	if len(window) > 0 {
+		text += fmt.Sprintf(" %s has a key once for each period, so keep the row whose %s hold your time.", join.To.Table, strings.Join(window, " and "))
+	}
+	return strings.TrimSpace(text)
 }

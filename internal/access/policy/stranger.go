@@ -55,3 +55,16 @@ func unknownPrincipal(c *contract.Contract, principal string) string {
 	}
 	return ""
 }
+
+// Lacks gives the first reason for which a table that is otherwise the caller's is closed for an attribute. The agent may be told it.
+func (v View) Lacks() error {
+	if v.Contract.Policy == nil {
+		return nil
+	}
+	for _, policy := range v.Contract.Policy.Tables {
+		if _, err := v.terms(policy.Table, len(v.policies)); err != nil && v.isOpen(policy.Table) {
+			return err
+		}
+	}
+	return nil
+}

@@ -265,7 +265,7 @@ func joins(v policy.View) []string {
 		if !v.HasJoin(join) {
 			continue
 		}
-		line := element("join", prose(join.Description), "from", end(join.From), "to", end(join.To), "type", string(join.Type),
+		line := element("join", prose(v.DescribeJoin(join)), "from", end(join.From), "to", end(join.To), "type", string(join.Type),
 			"preferred", flag(join.Preferred), "required_filter", join.RequiredFilter, "valid_from", join.ValidFrom, "valid_to", join.ValidTo)
 		if join.Preferred {
 			preferred = append(preferred, line)

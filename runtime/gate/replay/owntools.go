@@ -47,7 +47,7 @@ func withoutOwnParts(value any) any {
 // hints are keys of a tool's answer, by a key that only that tool's answers have. The rows that
 // query_metric gives must match, but the SQL that dcgen wrote for them need not.
 var hints = map[string][]string{
-	"row_count":   {"sql"},
+	"row_count":   {"sql", "note"},
 	"exact_match": {"group_by", "group_by_columns_of"},
 }
 
