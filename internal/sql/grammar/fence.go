@@ -27,6 +27,9 @@ type Fence struct {
 	// DropsLookupFilters says that x IN (SELECT k FROM t WHERE c) can lose c, when t is a fenced view or another
 	// subquery that is not merged, and k is looked up in it. MySQL 8.4.2 does, unless a second table stands beside t.
 	DropsLookupFilters bool
+	// NoSemijoin, if set, is a hint that keeps a subquery from becoming a join. On the optional side of an outer join,
+	// MySQL 8.4.2 can drop the WHERE of one that does, a merged view's included, or repeat a row for each of its matches.
+	NoSemijoin string
 	// Disguise, if set, is a format that gives an expression's value in a way that the planner cannot see through. Trino 434
 	// and 476 drop WHERE upper(o.tenant) = c.name when the views of o and c both hold their tenant equal to one constant.
 	Disguise string

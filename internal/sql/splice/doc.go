@@ -17,5 +17,6 @@
 //	SELECT (SELECT max(id) FROM orders)
 //	SELECT (SELECT max(id) FROM (…) AS "orders") AS "(SELECT max(id) FROM orders)"
 //
-// Beside a view, some engines also need a second table in each subquery of IN (lookups.go).
+// Beside a view, some engines also need a second table in each subquery of IN (lookups.go), and a hint in each subquery
+// on the optional side of an outer join (outerjoins.go).
 package splice

@@ -11,8 +11,9 @@ import (
 
 // Finish returns the edited text, if it parses to the changed tree.
 func (s *Splicer) Finish() (string, *query.Error) {
-	joinsLookups := s.grammar.Fence != nil && s.grammar.Fence.DropsLookupFilters && len(s.subqueries) > 0
-	if joinsLookups {
+	fence := s.grammar.Fence
+	hasViews := fence != nil && len(s.subqueries) > 0
+	if hasViews && fence.DropsLookupFilters {
 		s.joinLookups()
 	}
 	if s.grammar.Scoping.NamesByText.Holds() {
@@ -36,15 +37,29 @@ func (s *Splicer) Finish() (string, *query.Error) {
 	if !s.comparer().Queries(s.tree, after) {
 		return "", unsafe
 	}
-	if joinsLookups {
-		// Those of the views' own conditions are only in the new tree.
-		again := New(s.grammar, text, after)
-		again.joinLookups()
-		if len(again.edits) > 0 || again.unplaced {
-			return again.Finish()
+	if hasViews {
+		return New(s.grammar, text, after).avoidFaults()
+	}
+	if len(s.hints) > 0 {
+		if text, err = Edited(s.sql, slices.Concat(s.hints, s.edits)); err != nil {
+			return "", unsafe
 		}
 	}
 	return text, nil
+}
+
+// avoidFaults is a second pass, since the subqueries of the views' own conditions are only in the new tree.
+func (s *Splicer) avoidFaults() (string, *query.Error) {
+	if s.grammar.Fence.DropsLookupFilters {
+		s.joinLookups()
+	}
+	if s.grammar.Fence.NoSemijoin != "" {
+		s.hintOptionalSides()
+	}
+	if len(s.edits) == 0 && len(s.hints) == 0 && !s.unplaced {
+		return s.sql, nil
+	}
+	return s.Finish()
 }
 
 // TooLarge refuses a query that its views take past the limits.
@@ -96,7 +111,7 @@ func reads(table query.Table, alias string) bool {
 // keepNames gives an alias to each item that the engine would name after an edited text.
 func (s *Splicer) keepNames() *query.Error {
 	var starts []int
-	for _, edit := range s.edits {
+	for _, edit := range slices.Concat(s.edits, s.hints) {
 		starts = append(starts, edit.At.Start)
 	}
 	slices.Sort(starts)

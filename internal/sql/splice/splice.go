@@ -18,6 +18,8 @@ type Splicer struct {
 	sql     string
 	tree    *query.Query
 	edits   []Edit
+	// hints are comments that the parser would refuse. Each follows the word SELECT, and goes in after the proof.
+	hints []Edit
 	// subqueries holds, for each replaced name, the alias under which its subquery reads the table.
 	subqueries map[*query.Named]string
 	// wrapped holds what each guarded or dropped condition must have become.

@@ -8,6 +8,7 @@ var fence = &grammar.Fence{
 	MisreadsWindows:        true,
 	MisreadsGroupKeys:      true,
 	DropsLookupFilters:     true,
+	NoSemijoin:             "/*+ NO_SEMIJOIN() */",
 	LimitsBranches:         true,
 	MisreadsQuantifiedSets: true,
 	RollupsFollowPlan:      true,
