@@ -12,11 +12,7 @@ import (
 
 // checkMiddleTables refuses a field of a table on the way to a second one, if that is joined on the first table's partition or
 // time. MetricFlow makes the middle table's fields NULL for each row that has no partner in the second.
-func (t task) checkMiddleTables(filters []filter) error {
-	if !t.followsMetricFlow() {
-		return nil
-	}
-	fields := t.fieldsWith(filters)
+func (t task) checkMiddleTables(fields []field) error {
 	for _, far := range fields {
 		if far.hop.entity == "" || far.hop.depth() < 2 || !t.isJoinedPastParent(far.hop) {
 			continue
@@ -71,16 +67,18 @@ func (b *builder) caution(format string, args ...any) {
 }
 
 // cautionOfPartitions is for a join to every partition of a table, when no group or filter names one.
-func (t task) cautionOfPartitions(filters []filter) {
-	fields := t.fieldsWith(filters)
+func (t task) cautionOfPartitions(fields []field) {
 	for _, used := range fields {
 		if used.hop.entity == "" {
 			continue
 		}
 		for _, f := range used.hop.model.Fields {
+			if !f.Partition {
+				continue
+			}
 			_, shared := t.partition(used.hop, f.Name)
 			named := slices.ContainsFunc(fields, func(other field) bool { return other.hop.id == used.hop.id && other.name == f.Name })
-			if f.Partition && !shared && !named && t.view.HasSQL(used.hop.table, f.SQL) {
+			if !shared && !named && t.view.HasSQL(used.hop.table, f.SQL) {
 				t.caution("%s has a row for each %s, and %s counts its own rows once for each of those, as MetricFlow does. Filter by one %[2]s to count them once.",
 					used.hop.table, f.Name, t.metric)
 			}

@@ -114,10 +114,13 @@ func (t task) aggregate(r *rows, filters []filter) (value, error) {
 	if err := r.filter(filters, t.groups); err != nil {
 		return value{}, err
 	}
-	if err := t.checkMiddleTables(filters); err != nil {
-		return value{}, err
+	if t.followsMetricFlow() {
+		fields := t.fieldsWith(filters)
+		if err := t.checkMiddleTables(fields); err != nil {
+			return value{}, err
+		}
+		t.cautionOfPartitions(fields)
 	}
-	t.cautionOfPartitions(filters)
 	template, err := t.template(t.measure.SQL, true)
 	if err != nil {
 		return value{}, err

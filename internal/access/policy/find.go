@@ -3,6 +3,7 @@ package policy
 import (
 	"maps"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dcgen/dcgen/internal/access/condition"
@@ -17,7 +18,7 @@ import (
 func (v View) FindTable(written string) (contract.TableName, bool) {
 	var open contract.TableName
 	bare := WithoutQuotes(written)
-	for _, text := range []string{bare, v.Grammar.Fold(bare), written} {
+	for _, text := range slices.Compact([]string{bare, v.Grammar.Fold(bare), written}) {
 		for _, name := range v.readings(text) {
 			if name.Schema == "" || name.Name == "" || !v.isOpen(name) {
 				continue

@@ -18,18 +18,26 @@ func Stranger(v View) string {
 
 // lackingAttributes gives each different reason for which the access block closes a table.
 func lackingAttributes(v View) string {
-	if v.Contract.Policy == nil {
-		return ""
-	}
 	var reasons, told []string
-	for _, policy := range v.Contract.Policy.Tables {
-		_, err := v.terms(policy.Table, len(v.policies))
-		if err != nil && !slices.Contains(told, err.Error()) {
+	for table, err := range v.closedTables {
+		if !slices.Contains(told, err.Error()) {
 			told = append(told, err.Error())
-			reasons = append(reasons, fmt.Sprintf("%s is closed: %v", policy.Table, err))
+			reasons = append(reasons, fmt.Sprintf("%s is closed: %v", table, err))
 		}
 	}
 	return strings.Join(reasons, "; ")
+}
+
+// closedTables yields each table that the access block closes to the caller, with the reason.
+func (v View) closedTables(yield func(contract.TableName, error) bool) {
+	if v.Contract.Policy == nil {
+		return
+	}
+	for _, policy := range v.Contract.Policy.Tables {
+		if _, err := v.terms(policy.Table, len(v.policies)); err != nil && !yield(policy.Table, err) {
+			return
+		}
+	}
 }
 
 func unknownPrincipal(c *contract.Contract, principal string) string {
@@ -58,11 +66,8 @@ func unknownPrincipal(c *contract.Contract, principal string) string {
 
 // Lacks gives the first reason for which a table that is otherwise the caller's is closed for an attribute. The agent may be told it.
 func (v View) Lacks() error {
-	if v.Contract.Policy == nil {
-		return nil
-	}
-	for _, policy := range v.Contract.Policy.Tables {
-		if _, err := v.terms(policy.Table, len(v.policies)); err != nil && v.isOpen(policy.Table) {
+	for table, err := range v.closedTables {
+		if v.isOpen(table) {
 			return err
 		}
 	}

@@ -54,21 +54,21 @@ func (v *verifier) signsOfTenants(live *survey.Table) []string {
 			signs = append(signs, fmt.Sprintf("%s, the tenant column of %s", column.Name, other.Name))
 		}
 	}
-	for _, key := range v.keysFrom(live) {
+	keys := v.keysFrom(live)
+	for _, key := range keys {
 		sign := fmt.Sprintf("a key to %s (%s)", key.To.Table, strings.Join(key.Columns, ", "))
 		if v.leadsToTenant(v.db.Known(key.To.Table), map[*survey.Table]bool{live: true}) && !slices.Contains(signs, sign) {
 			signs = append(signs, sign)
 		}
 	}
 	if len(signs) == 0 {
-		return v.undeclaredKeys(live)
+		return v.undeclaredKeys(live, keys)
 	}
 	return signs
 }
 
 // undeclaredKeys finds a column such as visit_id, where a table called visit or visits has limited rows.
-func (v *verifier) undeclaredKeys(live *survey.Table) (signs []string) {
-	keys := v.keysFrom(live)
+func (v *verifier) undeclaredKeys(live *survey.Table, keys []survey.ForeignKey) (signs []string) {
 	for _, column := range live.Columns {
 		stem, isKey := strings.CutSuffix(fuzzy.Squeeze(column.Name), "id")
 		declared := slices.ContainsFunc(keys, func(key survey.ForeignKey) bool { return slices.Contains(key.Columns, column.Name) })

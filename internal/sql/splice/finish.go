@@ -11,11 +11,6 @@ import (
 
 // Finish returns the edited text, if it parses to the changed tree.
 func (s *Splicer) Finish() (string, *query.Error) {
-	fence := s.grammar.Fence
-	hasViews := fence != nil && len(s.subqueries) > 0
-	if hasViews && fence.DropsLookupFilters {
-		s.joinLookups()
-	}
 	if s.grammar.Scoping.NamesByText.Holds() {
 		if refusal := s.keepNames(); refusal != nil {
 			return "", refusal
@@ -37,7 +32,7 @@ func (s *Splicer) Finish() (string, *query.Error) {
 	if !s.comparer().Queries(s.tree, after) {
 		return "", unsafe
 	}
-	if hasViews {
+	if s.grammar.Fence != nil && len(s.subqueries) > 0 {
 		return New(s.grammar, text, after).avoidFaults()
 	}
 	if len(s.hints) > 0 {

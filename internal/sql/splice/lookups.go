@@ -47,9 +47,8 @@ func onlyTable(from query.Table) (name string, ok bool) {
 }
 
 func (s *Splicer) joinOneRow(block *query.Select, table string) {
-	first := block.Items[0].Span
-	text := s.outline().BlockAt(first.Start)
-	if first.End == 0 || text == nil || text.From == 0 {
+	text := s.textOf(block)
+	if text == nil || text.From == 0 {
 		s.unplaced = true
 		return
 	}

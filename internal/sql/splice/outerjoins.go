@@ -95,9 +95,8 @@ func (s *Splicer) hint(q *query.Query) {
 		if named, ok := body.From.(*query.Named); body.From == nil || ok && named.Form != query.InFrom {
 			return
 		}
-		first := body.Items[0].Span
-		text := s.outline().BlockAt(first.Start)
-		if first.End == 0 || text == nil {
+		text := s.textOf(body)
+		if text == nil {
 			s.unplaced = true
 			return
 		}

@@ -37,6 +37,15 @@ func New(g *grammar.Grammar, sql string, tree *query.Query) *Splicer {
 	}
 }
 
+// textOf finds a block by its first item. It is nil if the parser gave that no place.
+func (s *Splicer) textOf(block *query.Select) *outline.Block {
+	first := block.Items[0].Span
+	if first.End == 0 {
+		return nil
+	}
+	return s.outline().BlockAt(first.Start)
+}
+
 // replace keeps text from running into a word or a quote on either side.
 func (s *Splicer) replace(at query.Span, text string) {
 	if at.End <= at.Start || at.End > len(s.sql) {
