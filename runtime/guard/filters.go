@@ -54,6 +54,13 @@ func (c *checker) goal(filter policy.Filter) prove.Goal {
 		goal.Links = nil
 		goal.Exact = c.restsOnProof(filter)
 	}
+	// An engine that can lose a subquery's filter is kept from it only in a query with views.
+	if fence := c.policy.Grammar.Fence; goal.Exact && fence != nil {
+		goal.Direct = fence.DropsLookupFilters
+		if fence.NoSemijoin != "" {
+			goal.Unsafe = query.OptionalSubqueries(c.statement.Root.Syntax)
+		}
+	}
 	return goal
 }
 
@@ -67,6 +74,11 @@ func (c *checker) missingFilter(filter policy.Filter, scan *bind.Relation, place
 	if filter.Limited && len(filter.Values) == 0 {
 		c.broke(filter.Rule, CheckRequiredFilterValues, scan.At,
 			fmt.Sprintf("you have no %s values that allow reading %s; do not use that table", filter.Column.Name, table))
+		return
+	}
+	if place == prove.Nowhere {
+		c.broke(filter.Rule, CheckRequiredFilterValues, scan.At, fmt.Sprintf(
+			"this engine can lose a filter on %s in a subquery under an outer join; join to the table, or to a SELECT DISTINCT of it, instead", table))
 		return
 	}
 	where := map[prove.Place]string{

@@ -46,6 +46,13 @@
 //
 //	SELECT … FROM (SELECT * FROM orders LIMIT 5) t WHERE F
 //
+// A Direct goal is for an engine that can lose a condition on a derived table, if that is in the subquery of an
+// expression. There the filter must be in the SELECT that names the table, so this is not proved:
+//
+//	SELECT … WHERE id IN (SELECT id FROM (SELECT DISTINCT id, tenant_id FROM orders) t WHERE F)
+//
+// Under a subquery that the goal calls Unsafe, nothing is proved.
+//
 // A CTE is proved once for each different demand on it, and an unused one under none. The facts of a recursive
 // CTE are found by induction: those of its first branch that its other branches keep.
 //

@@ -19,7 +19,7 @@ func (p *Proof) Dump() string {
 	}
 	for _, scan := range p.statement.Scans {
 		if place, unproved := p.Unproved[scan]; unproved {
-			fmt.Fprintf(&out, "scan %s: not proved; the filter belongs in %s\n", scan, [...]string{"WHERE", "ON", "a subquery"}[place])
+			fmt.Fprintf(&out, "scan %s: not proved; the filter belongs in %s\n", scan, [...]string{"WHERE", "ON", "a subquery", "a join"}[place])
 		} else {
 			fmt.Fprintf(&out, "scan %s: proved by a demand on %s\n", scan, p.demands[scan][0])
 		}

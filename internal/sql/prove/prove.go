@@ -16,6 +16,10 @@ type Goal struct {
 	Test func(e query.Expr) (column query.Expr, nullable bool)
 	// Exact keeps the filter from passing between columns that differ on which texts are equal.
 	Exact bool
+	// Direct keeps the filter, inside an expression's subquery, from passing into a derived table or a CTE.
+	Direct bool
+	// Unsafe holds the subqueries whose conditions the engine may lose altogether. No scan under one is proved.
+	Unsafe map[*query.Query]bool
 	// Links lists the declared joins on which a table is the "one" side. If
 	// set, such a table counts as filtered when its partner is.
 	Links func(one *bind.Table) []Link
@@ -36,6 +40,8 @@ const (
 	InJoin
 	// InSubquery is for a scan that is sampled or ranked before any clause can filter it.
 	InSubquery
+	// Nowhere is for a scan under an Unsafe subquery.
+	Nowhere
 )
 
 // Proof is the outcome of one goal.
@@ -63,16 +69,28 @@ type prover struct {
 	Goal
 	Proof
 	// carry is set by Carry, under which the goal passes between columns of any name.
-	carry *carry
-	ctes  map[*bind.CTE]*cteVisits
+	carry  *carry
+	ctes   map[*bind.CTE]*cteVisits
+	doubts doubts
 	// assumed holds the hypothesis for each recursive CTE.
 	assumed map[*bind.CTE][]bind.Col
 }
 
+// doubts are what the subqueries around the present scan keep the prover from believing.
+type doubts struct {
+	derivedTables bool // under a Direct goal
+	everything    bool // under an Unsafe subquery
+}
+
 // cteVisits lets a CTE be proved once for each different demand on it.
 type cteVisits struct {
-	outer   *facts
-	demands [][]outputDemand
+	outer *facts
+	made  []cteVisit
+}
+
+type cteVisit struct {
+	demand []outputDemand
+	doubts doubts
 }
 
 // outputDemand is a demand on an output of a query.
@@ -125,9 +143,12 @@ func branchDemand(input bind.Input, demand []outputDemand) []outputDemand {
 }
 
 func (p *prover) subqueries(list []*bind.Query, outer *facts) {
+	around := p.doubts
 	for _, q := range list {
+		p.doubts = doubts{derivedTables: p.Direct, everything: around.everything || p.Unsafe[q.Syntax]}
 		p.query(q, nil, outer)
 	}
+	p.doubts = around
 }
 
 func (p *prover) cte(cte *bind.CTE, demand []outputDemand) {
@@ -136,11 +157,12 @@ func (p *prover) cte(cte *bind.CTE, demand []outputDemand) {
 		demand = nil
 	}
 	visits := p.ctes[cte]
-	if !p.spend(len(visits.demands) * (1 + len(demand))) {
+	if !p.spend(len(visits.made) * (1 + len(demand))) {
 		return
 	}
-	if !slices.ContainsFunc(visits.demands, func(seen []outputDemand) bool { return slices.Equal(seen, demand) }) {
-		visits.demands = append(visits.demands, demand)
+	isThisVisit := func(v cteVisit) bool { return v.doubts == p.doubts && slices.Equal(v.demand, demand) }
+	if !slices.ContainsFunc(visits.made, isThisVisit) {
+		visits.made = append(visits.made, cteVisit{demand, p.doubts})
 		p.query(cte.Query, demand, visits.outer)
 	}
 }
@@ -185,6 +207,12 @@ func (p *prover) relation(r *bind.Relation, demand columnSet, outer *facts, plac
 	if r.Sampled {
 		demand = nil
 		place = InSubquery
+	}
+	if p.doubts.derivedTables && r.Table == nil {
+		demand = nil
+	}
+	if p.doubts.everything {
+		demand, place = nil, Nowhere
 	}
 	var outputs []outputDemand
 	for _, m := range demand {
