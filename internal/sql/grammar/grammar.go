@@ -49,6 +49,8 @@ type Grammar struct {
 	TypedLiterals bool
 	// TextRules names the text types whose values compare by a rule of their own, such as without trailing spaces.
 	TextRules map[string]sqltype.TextRule
+	// BareSubqueries says that FROM takes parentheses around a lone table, and not around a subquery and its alias.
+	BareSubqueries bool
 
 	Scoping Scoping
 	// Fence is nil for an engine whose views get none.

@@ -97,6 +97,28 @@ func (s *Splicer) Replace(named *query.Named, subquery, inner, alias string) {
 	} else {
 		s.place(named, "("+subquery+")", alias)
 	}
+	if s.grammar.BareSubqueries && named.Form == query.InFrom {
+		s.unwrap(named)
+	}
+}
+
+// unwrap removes the parentheses that hold a table alone, as in FROM (orders o).
+func (s *Splicer) unwrap(named *query.Named) {
+	text := s.outline()
+	open := text.Index(named.Start) - 1
+	if !text.Is(open, "(") {
+		return
+	}
+	end := text.Closer(open)
+	for i := text.Index(max(named.End, named.Suffix.End)); i < end; i++ {
+		if text.Is(i, ",", "join", "straight_join") {
+			return
+		}
+	}
+	for ; text.Is(open, "(") && text.Closer(open) == end; open, end = open-1, end+1 {
+		s.replace(text.Span(open, open), " ")
+		s.replace(text.Span(end, end), " ")
+	}
 }
 
 func (s *Splicer) place(named *query.Named, text, alias string) {

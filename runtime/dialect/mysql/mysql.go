@@ -41,6 +41,7 @@ var mysql = grammar.MustBeComplete(&grammar.Grammar{
 	TypeNames: map[sqltype.Class]string{
 		sqltype.Number: "SIGNED", sqltype.Time: "DATETIME",
 	},
+	BareSubqueries: true,
 
 	Scoping:       scoping,
 	Fence:         fence,
