@@ -12,7 +12,7 @@ import (
 
 // Splicer gathers the edits to one query. It changes the tree as it goes.
 type Splicer struct {
-	// outline is made when it is first needed, which for most queries is never.
+	// outline is made when it is first needed, which in most dialects is seldom.
 	outline func() *outline.Outline
 	grammar *grammar.Grammar
 	sql     string
