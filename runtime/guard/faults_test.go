@@ -1,7 +1,6 @@
 package guard_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +28,7 @@ var losableFilters = []string{
 
 func TestCheckRefusesAFilterThatTheEngineCanLose(t *testing.T) {
 	t.Run("mysql", func(t *testing.T) {
-		whole := strings.ReplaceAll(worlds.Seed(t, "a"), "(id INTEGER,", "(id INTEGER PRIMARY KEY,")
+		whole := worlds.KeyedSeed(t, "a")
 		dbs := []adapter.Adapter{
 			testdb.Open(t, "mysql", whole),
 			testdb.Open(t, "mysql", whole+"DELETE FROM analytics.orders WHERE NOT tenant_id <=> 'acme';"),

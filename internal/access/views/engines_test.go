@@ -76,7 +76,7 @@ func TestOwnData(t *testing.T) {
 			t.Parallel()
 			name, connector, _ := strings.Cut(engine, "/")
 			d, _ := dialects.Lookup(name)
-			whole := strings.ReplaceAll(worlds.Seed(t, "a"), "(id INTEGER,", "(id INTEGER PRIMARY KEY,") + querygen.Poison
+			whole := worlds.KeyedSeed(t, "a") + querygen.Poison
 			cut := whole + worlds.Read(t, "conformance/access/only_alice.sql")
 			open := func(seed string) adapter.Adapter {
 				if connector != "" {

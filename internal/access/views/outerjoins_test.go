@@ -44,7 +44,7 @@ func outerJoins() (queries []string) {
 // DuckDB is the judge here, since MySQL 8.4.2 answers some of these wrongly on plain tables too.
 func TestSubqueriesUnderOuterJoins(t *testing.T) {
 	t.Run("mysql", func(t *testing.T) {
-		whole := strings.ReplaceAll(worlds.Seed(t, "a"), "(id INTEGER,", "(id INTEGER PRIMARY KEY,") + querygen.Poison
+		whole := worlds.KeyedSeed(t, "a") + querygen.Poison
 		cut := whole + worlds.Read(t, "conformance/access/only_alice.sql")
 		viewed := newKit(t, "mysql", testdb.Open(t, "mysql", whole), func(*contract.Contract) {})
 		judge := newKit(t, "duckdb", testdb.Open(t, "duckdb", cut), func(c *contract.Contract) { c.Policy = nil })

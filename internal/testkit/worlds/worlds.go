@@ -42,6 +42,11 @@ func Read(t testing.TB, name string) string {
 // Seed returns the SQL that builds world "a" or "b".
 func Seed(t testing.TB, world string) string { return Read(t, "conformance/world_"+world+".sql") }
 
+// KeyedSeed is Seed with primary keys, by which an engine can choose other plans.
+func KeyedSeed(t testing.TB, world string) string {
+	return strings.ReplaceAll(Seed(t, world), "(id INTEGER,", "(id INTEGER PRIMARY KEY,")
+}
+
 // Contract compiles the conformance contract afresh, so that a test may change it.
 func Contract(t testing.TB, dialectName string) (*contract.Contract, dialect.Dialect) {
 	t.Helper()

@@ -29,7 +29,7 @@ func TestOwnData(t *testing.T) {
 	for _, d := range testdb.AllDialects() {
 		t.Run(d.Name(), func(t *testing.T) {
 			// With keys, an engine can find a hidden row before it has tested anything else.
-			whole := strings.ReplaceAll(worlds.Seed(t, "a"), "(id INTEGER,", "(id INTEGER PRIMARY KEY,") + querygen.Poison
+			whole := worlds.KeyedSeed(t, "a") + querygen.Poison
 			cut := whole + worlds.Read(t, "conformance/access/only_alice.sql")
 			dbs, live := openSeeded(t, d.Name(), whole, cut)
 			restart := func() pair {
